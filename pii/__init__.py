@@ -1,0 +1,1 @@
+"""The engine: it finds personal data and secrets, replaces them, and keeps the record."""

@@ -1,0 +1,1 @@
+"""The words that every stage shares: segments, findings, tokens, the policy, errors."""

@@ -1,0 +1,57 @@
+"""Text as formats hand it to detection, and replacements as they get them back."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pii.base.findings import PiiType
+
+
+class Role(StrEnum):
+    TEXT = "text"
+    CELL = "cell"  # of a table: cells with the same `where` and `hint` are one column
+    KEY = "key"  # of a JSON object
+    NAME = "name"  # of a file, attachment or archive member: words run together
+    DATA = "data"  # a number, formula, script or other value that no model needs to read
+
+
+class Mark(Struct, frozen=True, array_like=True, gc=False):
+    """A span that the format itself knows must go: an author, text under a black box."""
+
+    start: int
+    end: int
+    type: PiiType
+
+
+class Segment(Struct, frozen=True, array_like=True):
+    """A stretch of decoded text. It never holds lone surrogates.
+
+    `where` and `hint` may quote the document, so they stay in the encrypted workspace.
+    """
+
+    text: str
+    where: str = ""  # for the reviewer: "Page 3", "Sheet Payroll", "Comment"
+    hint: str = ""  # what the format calls this value: a JSON key, a column name, a header
+    role: Role = Role.TEXT
+    lead: str = "\n"  # what separates it from the previous segment in plain text
+    marks: tuple[Mark, ...] = ()
+    # Where a long text was cut into segments: the text on either side, so that no cut hides a value.
+    before: str = ""
+    after: str = ""
+
+
+class Replacement(Struct, frozen=True, array_like=True, gc=False):
+    start: int
+    end: int
+    token: str
+
+
+def splice(text: str, replacements: Iterable[Replacement]) -> str:
+    """Apply replacements, which are in order and do not overlap."""
+    parts, position = [], 0
+    for replacement in replacements:
+        parts += text[position : replacement.start], replacement.token
+        position = replacement.end
+    parts.append(text[position:])
+    return "".join(parts)

@@ -1,0 +1,1 @@
+"""Finding values in segments: rules, declared terms and recall models. It knows no format."""

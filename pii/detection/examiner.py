@@ -1,0 +1,65 @@
+"""Layer 2 as a run sees it, whichever backend is behind it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pii.base.findings import Detection
+from pii.base.segments import Segment
+
+Block = Sequence[Segment]
+
+
+class ResultCache(Protocol):
+    """Finished model work, so that none is done twice. Use it from the calling thread only."""
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]: ...
+
+    def put(self, results: Mapping[bytes, bytes]) -> None: ...
+
+
+class MemoryCache:
+    def __init__(self) -> None:
+        self._results: dict[bytes, bytes] = {}
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        return {key: self._results[key] for key in keys if key in self._results}
+
+    def put(self, results: Mapping[bytes, bytes]) -> None:
+        self._results.update(results)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a run lends to the examiner."""
+
+    cache: ResultCache = field(default_factory=MemoryCache)
+    # Called at least once a second with the share of the current call that is done, from 0 to 1.
+    # It raises CancelledError once the user has asked to stop.
+    pulse: Callable[[float], None] = lambda share: None
+    declared: tuple[str, ...] = ()
+
+
+class Examiner(Protocol):
+    """Creating one is cheap; the model loads in `start`. Any failure is a RecallError."""
+
+    @property
+    def name(self) -> str:
+        """For the summary: `sterilize:gliner=<model>@0.50`."""
+
+    @property
+    def key(self) -> str:
+        """Changes whenever the results could: weights, thresholds, labels, prompts."""
+
+    @property
+    def chars_per_second(self) -> float:
+        """A rough speed, for the estimate before a run."""
+
+    def start(self) -> None:
+        """Load the model or reach the server. Calling it again does nothing."""
+
+    def examine(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+        """Grounded findings, drops and holds for each block, whatever the other blocks are."""
+
+    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+        """The same for a fresh look at rendered text, which holds tokens."""

@@ -1,0 +1,1 @@
+"""Layer 2: models that propose what takes reading."""

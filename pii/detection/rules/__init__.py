@@ -1,0 +1,1 @@
+"""Layer 1: one pass finds candidates, and validators confirm them."""

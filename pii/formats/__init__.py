@@ -1,0 +1,1 @@
+"""Formats turn bytes into segments, and put replacements back. They detect nothing."""

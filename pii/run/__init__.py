@@ -1,0 +1,1 @@
+"""A run: detect, decide, render, check, publish."""
