@@ -1,4 +1,4 @@
-"""Failures that a user can act on. Their messages are shown as they are, and hold no found value."""
+"""Failures that a user can act on. Their messages are shown as they are, and hold no value."""
 
 
 class HushmarkError(Exception):

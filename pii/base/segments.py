@@ -36,7 +36,7 @@ class Segment(Struct, frozen=True, array_like=True):
     role: Role = Role.TEXT
     lead: str = "\n"  # what separates it from the previous segment in plain text
     marks: tuple[Mark, ...] = ()
-    # Where a long text was cut into segments: the text on either side, so that no cut hides a value.
+    # Where a long text was cut up: the text on either side, so that no cut hides a value.
     before: str = ""
     after: str = ""
 
@@ -49,7 +49,8 @@ class Replacement(Struct, frozen=True, array_like=True, gc=False):
 
 def splice(text: str, replacements: Iterable[Replacement]) -> str:
     """Apply replacements, which are in order and do not overlap."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for replacement in replacements:
         parts += text[position : replacement.start], replacement.token
         position = replacement.end
