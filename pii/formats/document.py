@@ -13,6 +13,10 @@ MAX_NESTING = 8
 MAX_UNPACKED_BYTES = 2 << 30
 
 
+class LimitError(ItemError):
+    """A limit that holds for a file with all that is nested in it, so all of it is refused."""
+
+
 class Box(Struct, frozen=True, array_like=True):
     """A rectangle on a page, in fractions of the page's width and height as it is shown."""
 
@@ -63,7 +67,7 @@ class Budget:
     def unpack(self, size: int) -> None:
         self.unpacked_bytes += size
         if self.unpacked_bytes > MAX_UNPACKED_BYTES:
-            raise ItemError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+            raise LimitError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
 
 
 class Format(Protocol):

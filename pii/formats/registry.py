@@ -4,9 +4,9 @@ import importlib
 from pathlib import PurePosixPath
 from types import ModuleType
 
-from pii.base.errors import ItemError, NoTextError
+from pii.base.errors import NoTextError
 from pii.base.segments import Segment
-from pii.formats.document import MAX_NESTING, Budget, Document, Edits, Format, PageView
+from pii.formats.document import MAX_NESTING, Budget, Document, Edits, Format, LimitError, PageView
 
 TEXT = "text"
 # A format's name is its module's, below this package. Any other file is tried as text.
@@ -31,7 +31,7 @@ def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
     if not data:
         raise NoTextError("empty")
     if budget.depth >= MAX_NESTING:
-        raise ItemError(f"files are nested more than {MAX_NESTING} deep")
+        raise LimitError(f"files are nested more than {MAX_NESTING} deep")
     budget.depth += 1
     try:
         return _format(format_name(name, data[:4096])).read(data, name, budget)
