@@ -44,6 +44,7 @@ class Document(Struct, frozen=True, array_like=True):
     pages: list[str] = []  # titles of the pages and pictures that the page view can show
     pictures: list[Picture] = []
     suffix: str = ""  # appended to the copy's name when the copy is of another format
+    encoding: str = ""  # of the copy, for a format in `registry.SPLICED`
 
 
 class Edits(Struct, frozen=True):
