@@ -12,6 +12,7 @@ TEXT = "text"
 # A format's name is its module's, below this package. Any other file is tried as text.
 SUFFIXES: dict[str, tuple[str, ...]] = {
     "json_text": (".json", ".jsonl", ".ndjson"),
+    "image": (".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".gif", ".bmp", ".webp"),
 }
 # Formats whose copy is the original text with tokens spliced in. The store holds that same text,
 # and their `write` needs no original bytes.

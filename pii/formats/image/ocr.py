@@ -1,0 +1,184 @@
+"""The words of a picture that OCR reads with confidence."""
+
+import hashlib
+import math
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import fmean
+
+import cv2
+import numpy as np
+from msgspec.structs import replace
+
+from pii.formats.image import models
+from pii.formats.image.models import STRIP_HEIGHT, Character, Pixels
+from pii.formats.image.order import reading_order
+from pii.formats.image.words import Quad, Word
+
+SURE_WORD = 0.88  # the mean over its characters
+SURE_CHARACTER = 0.5
+# A signature or a texture may yield one sure word among nonsense; printed lines do not.
+SURE_LINE = 0.8
+_SMALLEST_SIDE = 7
+_REMEMBERED = 64
+
+_recent: OrderedDict[bytes, "Reading"] = OrderedDict()
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reading:
+    words: list[Word]  # in reading order, placed in pixels
+    doubtful: int  # how many more were seen
+
+
+@dataclass(frozen=True)
+class _Line:
+    quad: Quad
+    strip: Pixels
+    characters: list[Character]
+
+    @property
+    def confidence(self) -> float:
+        return fmean([c.confidence for c in self.characters if c.text != " "] or [0])
+
+    @property
+    def evidence(self) -> float:
+        return sum(c.confidence**4 for c in self.characters if c.text != " ")
+
+
+def read_words(pixels: Pixels) -> Reading:
+    """Recent pictures are remembered, since a logo comes back on every page."""
+    key = hashlib.sha256(np.ascontiguousarray(pixels).data).digest() + repr(pixels.shape).encode()
+    with _lock:
+        reading = _recent.pop(key, None) or _read(pixels)
+        _recent[key] = reading
+        if len(_recent) > _REMEMBERED:
+            _recent.popitem(last=False)
+    return Reading([replace(word) for word in reading.words], reading.doubtful)
+
+
+def _read(pixels: Pixels) -> Reading:
+    if min(pixels.shape[:2]) < _SMALLEST_SIDE or (pixels == pixels[0, 0]).all():
+        return Reading([], 0)
+    lines = _upright_lines(pixels, models.find_lines(pixels))
+    words: list[Word] = []
+    doubtful = 0
+    for index in reading_order([line.quad for line in lines]):
+        line = lines[index]
+        groups = _group(line.characters)
+        placed = _place(line, groups)
+        sure = _sure(groups) if line.confidence >= SURE_LINE else [False] * len(groups)
+        words += (word for word, keep in zip(placed, sure, strict=True) if keep)
+        doubtful += sure.count(False)
+    return Reading(words, doubtful)
+
+
+def _upright_lines(pixels: Pixels, quads: list[Quad]) -> list[_Line]:
+    """Read each line the way up that the longest ones read best, and the other way if that fails."""
+    quads = sorted(quads, key=lambda quad: -quad.width / quad.height)
+    lines: list[_Line] = []
+    for quad in quads:
+        angle = max(lines[:3], key=lambda line: line.evidence).quad.angle if lines else 0.0
+        if quad.width < 1.5 * quad.height and abs(math.sin(quad.angle - angle)) > 0.7:
+            quad = Quad(*quad.corners()[1], quad.height, quad.width, quad.angle + math.pi / 2)
+        if math.cos(quad.angle - angle) < 0:
+            quad = _turned(quad)
+        line = _read_line(pixels, quad)
+        if line.confidence < 0.93 or not lines:
+            other = _read_line(pixels, _turned(quad))
+            line = other if other.evidence > 1.2 * line.evidence else line
+        lines.append(line)
+    return [line for line in lines if line.characters]
+
+
+def _turned(quad: Quad) -> Quad:
+    return Quad(*quad.corners()[2], quad.width, quad.height, quad.angle + math.pi)
+
+
+def _read_line(pixels: Pixels, quad: Quad) -> _Line:
+    strip = models.cut_strip(pixels, quad)
+    return _Line(quad, strip, models.read_strip(strip))
+
+
+def _group(characters: list[Character]) -> list[list[Character]]:
+    """Words end at spaces, and at stretches in which the model saw nothing that it knows."""
+    groups: list[list[Character]] = [[]]
+    for character in characters:
+        blank = character.text.isspace()
+        if blank or (groups[-1] and character.x - groups[-1][-1].x > 1.4 * STRIP_HEIGHT):
+            groups.append([])
+        if not blank:
+            groups[-1].append(character)
+    return [group for group in groups if group]
+
+
+def _sure(groups: list[list[Character]]) -> list[bool]:
+    """Which words to keep.
+
+    Detection would not know the rest of a number or a name that has lost a part, so a doubtful
+    word takes its neighbours of the same kind with it.
+    """
+    sure = [
+        fmean(c.confidence for c in group) >= SURE_WORD
+        and all(c.confidence >= SURE_CHARACTER for c in group if c.text.isalnum())
+        for group in groups
+    ]
+    kinds = [_kind("".join(c.text for c in group)) for group in groups]
+    places = list(range(len(groups)))
+    for before, index in (*pairwise(places), *pairwise(reversed(places))):
+        if not sure[before] and kinds[index] and kinds[index] == kinds[before]:
+            sure[index] = False
+    return sure
+
+
+def _kind(text: str) -> str:
+    if any(character.isdigit() for character in text):
+        return "number"
+    return "name" if text[0].isupper() and not text.endswith(":") else ""
+
+
+def _place(line: _Line, groups: list[list[Character]]) -> list[Word]:
+    """Fit each word to its ink, so that it carries nothing of its neighbours."""
+    grey = cv2.cvtColor(line.strip, cv2.COLOR_RGB2GRAY)
+    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].astype(bool)
+    if ink.mean() > 0.5:
+        ink = ~ink
+    rows = ink.sum(axis=1)
+    top, bottom = _margin(rows), STRIP_HEIGHT - _margin(rows[::-1])
+    columns = ink[top:bottom].sum(axis=0)
+    gaps = [_gap(columns, before[-1].x, after[0].x) for before, after in pairwise(groups)]
+    across, down = line.quad.width / len(columns), line.quad.height / STRIP_HEIGHT
+    reach = 0.7 * STRIP_HEIGHT
+    words = []
+    for group, start, stop in zip(groups, [0, *gaps], [*gaps, len(columns)], strict=False):
+        left, right = max(start, group[0].x - reach), min(stop, group[-1].x + reach)
+        right = max(right, left + 1)
+        quad = line.quad.part(left * across, top * down, right * across, bottom * down)
+        middles = ((one.x + other.x) / 2 for one, other in pairwise(group))
+        cuts = tuple(min(1000, max(0, round((x - left) / (right - left) * 1000))) for x in middles)
+        text = "".join(c.text for c in group)
+        words.append(Word(text, quad, cuts if len(text) == len(group) else (), scanned=True))
+    return words
+
+
+def _margin(rows: Pixels) -> int:
+    """How many rows at this edge of a strip are empty or belong to the next line."""
+    edge = rows[: STRIP_HEIGHT * 3 // 10]
+    row = int(edge.argmin())
+    while row + 1 < len(edge) and edge[row + 1] <= edge.min():
+        row += 1
+    return max(0, row - 2) if edge.min() == 0 else 0
+
+
+def _gap(columns: Pixels, left: float, right: float) -> float:
+    """The middle of the widest clear stretch between two characters."""
+    start = int(left)
+    between = columns[start : int(right) + 1]
+    if not len(between):
+        return left
+    clear = np.flatnonzero(between == between.min())
+    widest = max(np.split(clear, np.flatnonzero(np.diff(clear) > 1) + 1), key=len)
+    return start + float(widest.mean()) + 0.5
