@@ -1,0 +1,96 @@
+"""Which backend does layer 2: the environment decides, then the settings."""
+
+import os
+import pkgutil
+from collections.abc import Callable
+
+from msgspec import structs
+
+from pii.base.errors import HushmarkError, InputError
+from pii.base.settings import load_settings
+from pii.detection.examiner import Examiner
+from pii.detection.recall.catalog import Model, first_installed, installed_model
+from pii.detection.recall.checkpoint import Backend
+from pii.detection.recall.language import uncovered_in_sample
+from pii.detection.recall.spans import SpanExaminer
+
+# Backends outside this process: "module:function", which takes no arguments and gives an Examiner.
+REMOTE_BACKENDS: dict[str, str] = {
+    # "name": "pii.detection.recall.module:function",
+}
+
+
+def choose_examiner() -> Examiner:
+    """Cheap: nothing is loaded or contacted until the examiner starts."""
+    backend = _backend_name()
+    if backend in REMOTE_BACKENDS:
+        create: Callable[[], Examiner] = pkgutil.resolve_name(REMOTE_BACKENDS[backend])
+        return create()
+    return SpanExaminer(_local_model(backend))
+
+
+def chosen_model() -> Model | None:
+    """The model that a run would load, or None when the backend is outside this process."""
+    backend = _backend_name()
+    return None if backend in REMOTE_BACKENDS else _local_model(backend)
+
+
+def uncovered_language(text: str) -> str | None:
+    """A warning to show before a run, if the chosen model cannot read this sample."""
+    try:
+        model = chosen_model()
+    except HushmarkError:
+        return None  # the run itself says what is wrong
+    return uncovered_in_sample(text, model) if model else None
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _backend_name() -> str:
+    if _variable("PII_ADDR"):
+        return "service"
+    if named := _variable("PII_RECALL").lower():
+        if named not in (*Backend, "llm"):
+            raise InputError(f"PII_RECALL is {named!r}. It must be gliner, ner or llm.")
+        return named
+    return load_settings().backend
+
+
+def _local_model(backend_name: str) -> Model:
+    if backend_name not in ("", *Backend):
+        raise InputError(f"The settings name an unknown backend, {backend_name!r}.")
+    backend = Backend(backend_name) if backend_name else None
+    if backend and (named := _variable(f"{backend.upper()}_MODEL")):
+        model = installed_model(named)
+        if model.backend is not backend:
+            raise InputError(
+                f"{backend.upper()}_MODEL names {named}, which needs PII_RECALL={model.backend}."
+            )
+    else:
+        model = _preferred(backend)
+    prefix = model.backend.upper()
+    return structs.replace(
+        model,
+        threshold=_threshold(f"{prefix}_THRESHOLD", model.threshold),
+        verify_threshold=_threshold(f"{prefix}_VERIFY_THRESHOLD", model.verify_threshold),
+    )
+
+
+def _preferred(backend: Backend | None) -> Model:
+    if chosen := load_settings().model:
+        model = installed_model(chosen)
+        if backend in (None, model.backend):
+            return model
+    return first_installed(backend)
+
+
+def _threshold(variable: str, default: float) -> float:
+    try:
+        value = float(_variable(variable) or default)
+    except ValueError:
+        value = 0.0
+    if not 0 < value < 1:
+        raise InputError(f"{variable} must be a number between 0 and 1, such as 0.5.")
+    return value

@@ -1,0 +1,115 @@
+"""Keeping only the proposals that stand in the text, and saying why the others were dropped."""
+
+import re
+from collections.abc import Iterator
+
+from pii.base.findings import Detection, Drop, DropReason, Finding, PiiType
+from pii.base.tokens import ANY_TOKEN
+from pii.detection.examiner import Block
+from pii.detection.recall.passages import MASK, Passage, Place
+
+# Scripts that are written without spaces, where any character can end a word.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
+
+_LETTER = re.compile(rf"[^\W_{UNSPACED}\uac00-\ud7af]|[\u0300-\u036f\u00ad]")
+_TOKEN = re.compile(f"{ANY_TOKEN.pattern}|{MASK}+")
+_LONGEST_TOKEN = 70
+_LONGEST_WORD = 40
+_POSSESSIVE = re.compile(r"['’][sS]$")
+_NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
+_NEAR = 80  # of 100, by edit distance
+
+
+def ground_span(block: Block, proposal: Finding) -> Finding | Drop:
+    """A proposal that has a place: as whole words without a possessive, or dropped."""
+    text = block[proposal.segment].text
+    start, end = proposal.start, proposal.end
+    if _touches_token(text, start, end):
+        return dropped(block, proposal, DropReason.PART_OF_TOKEN)
+    start, end = _whole_words(text, *_trimmed(text, start, end, proposal.type))
+    if end - start < 2 or not any(map(str.isalnum, text[start:end])):
+        return dropped(block, proposal, DropReason.TOO_SHORT)
+    return Finding(proposal.segment, start, end, proposal.type, proposal.detector, proposal.score)
+
+
+def ground_quote(block: Block, passage: Passage, quote: str, type: str, detector: str) -> Detection:
+    """A proposal that only quotes the passage, as an LLM's does: a finding wherever it stands."""
+    quote = quote.strip()
+    known = PiiType.__members__.get(type.strip().upper())
+    places = _occurrences(passage, quote) if len(quote) >= 2 else []
+    if not places:
+        reason = DropReason.TOO_SHORT if len(quote) < 2 else DropReason.NOT_IN_TEXT
+        near = _nearest(passage, quote)
+        return Detection(
+            [], [Drop(quote, known or PiiType.OTHER, reason, detector, 1.0, *near)], []
+        )
+    if known is None:
+        drop = Drop(quote, PiiType.OTHER, DropReason.UNKNOWN_TYPE, detector, 1.0, *places[0])
+        return Detection([], [drop], [])
+    results = [ground_span(block, Finding(*place, known, detector)) for place in places]
+    return Detection(
+        [result for result in results if isinstance(result, Finding)],
+        [result for result in results if isinstance(result, Drop)][:1],
+        [],
+    )
+
+
+def dropped(block: Block, proposal: Finding, reason: DropReason) -> Drop:
+    place = Place(proposal.segment, proposal.start, proposal.end)
+    text = block[place.segment].text[place.start : place.end]
+    return Drop(text, proposal.type, reason, proposal.detector, proposal.score, *place)
+
+
+def _occurrences(passage: Passage, quote: str) -> list[Place]:
+    """Where it stands as whole words or, failing that, inside others."""
+    pattern = r"\s+".join(map(re.escape, quote.split()))
+    spans = [match.span() for match in re.finditer(pattern, passage.text)]
+    whole = [span for span in spans if _whole_words(passage.text, *span) == span]
+    return [place for span in whole or spans for place in passage.places(*span)]
+
+
+def _nearest(passage: Passage, quote: str) -> Place:
+    from rapidfuzz import fuzz
+
+    if len(quote) >= 4:
+        lowered = "".join(_lowered(passage.text))
+        near = fuzz.partial_ratio_alignment(quote.lower(), lowered, score_cutoff=_NEAR)
+        if near is not None:
+            start, end = _trimmed(passage.text, near.dest_start, near.dest_end, PiiType.OTHER)
+            if places := passage.places(*_whole_words(passage.text, start, end)):
+                return places[0]
+    return Place(-1, 0, 0)
+
+
+def _lowered(text: str) -> Iterator[str]:
+    """In lower case with the same offsets, which "İ".lower() would shift."""
+    return (character.lower()[0] for character in text)
+
+
+def _touches_token(text: str, start: int, end: int) -> bool:
+    nearby = _TOKEN.finditer(text, max(0, start - _LONGEST_TOKEN), end + _LONGEST_TOKEN)
+    return any(token.start() < end and start < token.end() for token in nearby)
+
+
+def _trimmed(text: str, start: int, end: int, type: PiiType) -> tuple[int, int]:
+    def is_edge(character: str) -> bool:
+        return character.isspace() or (type in _NAMES and character in "\"'“”‘’,;:!?()[]<>*_-–—/@#")
+
+    while start < end and is_edge(text[start]):
+        start += 1
+    while start < end and is_edge(text[end - 1]):
+        end -= 1
+    if type in _NAMES and _POSSESSIVE.search(text, start, end):
+        end -= 2
+    return start, end
+
+
+def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    if start >= end:
+        return start, end
+    first, last = max(0, start - _LONGEST_WORD), min(len(text), end + _LONGEST_WORD)
+    while start > first and _LETTER.match(text, start) and _LETTER.match(text, start - 1):
+        start -= 1
+    while end < last and _LETTER.match(text, end - 1) and _LETTER.match(text, end):
+        end += 1
+    return start, end

@@ -1,0 +1,43 @@
+"""What the labels of token-classification models mean in Hushmark's types."""
+
+import re
+
+from pii.base.findings import PiiType
+
+# The first that matches wins. They see the label in upper case, with letters only.
+_TYPES = {
+    PiiType.EMAIL: "MAIL",
+    PiiType.IP_ADDRESS: "^IP",
+    PiiType.MAC_ADDRESS: "^MAC",
+    PiiType.URL: "URL|WEBSITE",
+    PiiType.USERNAME: "USERNAME|HANDLE",
+    PiiType.CREDENTIAL: "PASS(WORD)?$|^PIN$|SECRET|KEY$",
+    PiiType.CREDIT_CARD: "CREDIT",
+    PiiType.BANK_ACCOUNT: "IBAN|ACCOUNT|^BIC$|COIN|ETHEREUM",
+    PiiType.SSN: "SSN|SOCIAL",
+    PiiType.DOB: "DOB|BIRTH|^BOD$",
+    PiiType.PHONE: "PHONE|^TEL|FAX",
+    PiiType.ADDRESS: "ADDRESS|STREET|ZIP|POSTCODE|BUILDING",
+    PiiType.ORG: "ORG|COMPANY|CORPORATION|GROUP|HOSP",
+    PiiType.PERSON: "^PER$|^PERS|NAME|PATIENT|STAFF",
+    PiiType.LOCATION: "LOC|GPE|^FAC|CITY|STATE|COUNT",
+    PiiType.MEDICAL: "DISEASE|MEDIC|DIAGNOS|DRUG",
+    PiiType.ID_NUMBER: "^ID|NUM|PASSPORT|LICEN",
+}
+_HARMLESS = re.compile(
+    "O|MISC|DATE|TIME|MONEY|AMOUNT|CURRENCY.*|PERCENT|QUANTITY|CARDINAL|ORDINAL|NORP|LANGUAGE|LAW"
+    "|EVENT|PRODUCT|WORKOFART|CREATIVEWORK|TITLE|PREFIX"
+)
+_POSITION = re.compile(r"^[BIESLU][-_]")
+
+
+def label_type(label: str) -> PiiType | None:
+    """None for what identifies nobody. A label that is not known is hidden, as OTHER."""
+    name = re.sub("[^A-Z]", "", _POSITION.sub("", label.upper()))
+    if _HARMLESS.fullmatch(name):
+        return None
+    return next((type for type, words in _TYPES.items() if re.search(words, name)), PiiType.OTHER)
+
+
+def opens_span(label: str) -> bool:
+    return bool(_POSITION.match(label)) and label[0] in "BSU"

@@ -1,0 +1,150 @@
+"""Noticing prose that the chosen model cannot read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from pii.base.findings import Hold, HoldReason
+from pii.base.segments import Role, Segment
+from pii.base.tokens import ANY_TOKEN
+from pii.detection.examiner import Block
+from pii.detection.recall.catalog import Model, catalog
+from pii.detection.recall.grounding import UNSPACED
+from pii.detection.recall.words import PARTICLES, is_ordinary, is_technical
+
+_SENTENCE = 5  # words; fewer are a name, a label or a greeting
+_PASSAGE = 25  # so many words are more than a quotation, however long the rest is
+_SURE = 0.8
+
+_STRETCH = re.compile(r"[^\s.!?。](?:[^\n.!?。\"“”«»„]|[.!?](?=\S)|\n(?=[^\W\dA-Z_])){0,600}")
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
+_WORD = re.compile(
+    rf"[{UNSPACED}]{{1,2}}|(?<![^\s(¿¡'’])(?:[^\W\d_]|[{_MARKS}])+(?=[,;:)'’،]?(?:\s|$)|['’]\w)"
+)
+_LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_SYLLABLES = re.compile("[\u3040-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
+# Informal English passes for these, and the last is "no language".
+_LIKE_ENGLISH = {"pcm", "zxx"}
+_SAME = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "nn": "no", "ext": "es", "an": "es"}
+_NAMES = dict(
+    pair.split(":")
+    for pair in (
+        "ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek "
+        "en:English es:Spanish fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hr:Croatian "
+        "hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian "
+        "pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak sr:Serbian sv:Swedish "
+        "sw:Swahili ta:Tamil th:Thai tl:Tagalog tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese "
+        "zh:Chinese"
+    ).split()
+)
+
+
+class _Prose(NamedTuple):
+    segment: int
+    start: int
+    end: int
+    words: int
+    language: str | None  # None if the model covers it
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, code)
+
+
+def uncovered_in_sample(text: str, model: Model) -> str | None:
+    hold = language_hold([Segment(text[:20_000])], model)
+    return hold.detail if hold else None
+
+
+def language_hold(block: Block, model: Model) -> Hold | None:
+    """A hold if uncovered prose is a passage of the block, or most of a short one."""
+    if "multilingual" in model.languages:
+        return None
+    foreign: list[_Prose] = []
+    words = unread = 0
+    for prose in _prose(block, model.languages):
+        words += prose.words
+        if prose.language:
+            foreign.append(prose)
+            unread += prose.words
+        if unread >= _PASSAGE and _is_passage(foreign, unread, words):
+            break
+    else:
+        if unread * 2 <= words:
+            return None
+    language = Counter(prose.language for prose in foreign).most_common(1)[0][0]
+    first = next(prose for prose in foreign if prose.language == language)
+    return Hold(HoldReason.LANGUAGE, _advice(language or "", model), *first[:3])
+
+
+def _is_passage(foreign: list[_Prose], unread: int, words: int) -> bool:
+    """Short quotations that are far apart in a long text do not add up to one."""
+    last = foreign[-1]
+    near = [p for p in foreign[-8:] if p.segment != last.segment or last.start - p.end < 400]
+    return sum(prose.words for prose in near) >= _PASSAGE or unread * 5 > words
+
+
+def _advice(language: str, model: Model) -> str:
+    name = _NAMES.get(language, "a language")
+    covering = [other.name for other in catalog() if language in other.languages]
+    remedy = (
+        f"The model {covering[0]} covers it: `hushmark models install {covering[0]}`."
+        if covering
+        else "An LLM that knows the language covers it (PII_RECALL=llm)."
+    )
+    return (
+        f"Some text is in {name}{',' if language in _NAMES else ''} which {model.name} does not "
+        f"read, so names in it can be missed. {remedy}"
+    )
+
+
+def _prose(block: Block, covered: tuple[str, ...]) -> Iterator[_Prose]:
+    for number, segment in enumerate(block):
+        if segment.role in (Role.TEXT, Role.CELL):
+            for stretch in _STRETCH.finditer(segment.text):
+                yield _Prose(number, *stretch.span(), *_judge(stretch[0], covered))
+
+
+@lru_cache(maxsize=4096)
+def _judge(text: str, covered: tuple[str, ...]) -> tuple[int, str | None]:
+    """How many words a stretch has, and their language if it is prose that is not covered."""
+    text = ANY_TOKEN.sub("", text)
+    words = _WORD.findall(text)
+    # Names have capitals, and code has signs: prose is made of what is left.
+    plain = [word for word in words if not word[0].isupper() and word not in PARTICLES]
+    if text.isupper():
+        plain = words if sum(len(word) <= 3 for word in words) * 4 >= len(words) else []
+    if len(words) < _SENTENCE or len(plain) < 3 or sum(map(len, words)) * 2 < len(text.strip()):
+        return len(words), None
+    if _is_list_of_names(text, words):
+        return len(words), None
+    english = sum(len(word) > 2 and (is_ordinary(word) or is_technical(word)) for word in plain)
+    if "en" in covered and english * 10 >= 7 * sum(len(word) > 2 for word in plain) and english:
+        return len(words), None
+    return len(words), _uncovered(" ".join(words).lower() if text.isupper() else text, covered)
+
+
+def _is_list_of_names(text: str, words: list[str]) -> bool:
+    """In a script without capitals, names show only by how short the entries of a list are."""
+    if _LATIN.match(words[0]) or _SYLLABLES.search(text):
+        return False
+    return len(words) <= 2 * len(re.split(r"[,;、，\t|\n]", text))
+
+
+def _uncovered(text: str, covered: tuple[str, ...]) -> str | None:
+    chances: Counter[str] = Counter()
+    for code, chance in _identifier().rank(text):
+        chances["en" if code in _LIKE_ENGLISH else _SAME.get(code, code)] += chance
+    language, chance = chances.most_common(1)[0]
+    # Close relatives share the probability, so what counts is how little is left for the covered.
+    known = sum(chances[code] for code in covered)
+    return language if known < 0.02 and chance >= _SURE / 2 else None
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,207 @@
+"""Packing a block's segments into passages for a model, and mapping places in them back.
+
+A passage is a few neighbouring sentences, lines or short segments. A line that the block has
+already shown is not packed again: what is said about its first copy holds for all. Where
+passages end depends on their content, so a stretch that recurs in another block soon gives the
+same passages there, and their results come from the cache.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pii.base.chunks import cut_point
+from pii.base.segments import Role, Segment
+from pii.base.tokens import ANY_TOKEN
+from pii.detection.examiner import Block
+from pii.detection.recall.words import is_ordinary
+
+# Stands in for each character of a value that is about to be hidden, so that offsets hold.
+MASK = "\ue000"
+
+_OVERLAP = 60  # characters read twice where a cut falls inside a sentence
+_REPEAT = 24  # a shorter line can mean something else in another place
+_LABELLED = 80  # a longer value explains itself without its hint
+_LINE = re.compile(r"[^\s][^\n\r\u2028\u2029]*")
+_LINE_NUMBER = re.compile(r"\d{1,7}(?::(?!\d)|[\t→|])\s*")
+_SENTENCE_END = re.compile(
+    r"(?<=[a-z\d)\]]{2})(?<!Mrs)(?<!Prof)[.!?][\"'”’)]?\s+(?=[A-Z“\"])|[。！？]"
+)
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_UNREAD = re.compile(
+    rf"(?P<token>{ANY_TOKEN.pattern}|{MASK}+)"
+    r"|(?P<blob>(?<![A-Za-z0-9+=])(?=[A-Za-z+=]{0,23}\d)[A-Za-z0-9+=]{24,}(?:[A-Za-z0-9+/=]{40,})?"
+    r"|(?<![A-Za-z0-9+/])(?=[A-Za-z/]{0,40}\d)(?=[a-z0-9/]{0,12}[A-Z])(?![A-Za-z0-9+/]{0,99}[a-z]{9})"
+    r"[A-Za-z0-9+/]{60,}"
+    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b)"
+    r"|(?P<rule>[-=_*#~.+^─━═]{4,}|\s{3,})"
+    r"|(?P<numbers>(?<![\w.])(?:[-+]?\d[\d.e]{0,24}[,;\s]{1,4}){8,})"
+)
+_STAND_INS = {"token": "it", "blob": "x", "rule": " ", "numbers": "0 "}
+
+
+class Place(NamedTuple):
+    segment: int
+    start: int
+    end: int
+
+
+class _Piece(NamedTuple):
+    at: int  # in the passage
+    place: Place
+
+
+@dataclass
+class Passage:
+    text: str = ""
+    _pieces: list[_Piece] = field(default_factory=list)
+
+    def places(self, start: int, end: int) -> list[Place]:
+        """Where this span of the passage stands in the block: every copy, a line at a time."""
+        found = []
+        for at, (segment, first, last) in self._pieces:
+            if at < end and start < at + last - first:
+                shift = first - at
+                found.append(Place(segment, max(first, start + shift), min(last, end + shift)))
+        return found
+
+    def _link(self, at: int, line: "_Line") -> None:
+        self._pieces += (_Piece(at + piece.at, piece.place) for piece in line.pieces)
+
+
+class _Line(NamedTuple):
+    """A line or sentence as the model gets it."""
+
+    text: str
+    pieces: list[_Piece]
+    place: Place
+
+
+def pack(block: Block, limit: int, *, verbatim: bool = False) -> list[Passage]:
+    """Passages of about `limit` characters at most, which hold all that a model should read.
+
+    Unless `verbatim`, tokens, blobs, runs of numbers and ruled lines shrink to a stand-in that
+    has no place in the block.
+    """
+    packer = _Packer(block, limit, verbatim)
+    for number, segment in enumerate(block):
+        if is_for_model(segment):
+            packer.add(number, segment)
+    return [passage for passage in packer.passages if passage.text]
+
+
+def is_for_model(segment: Segment) -> bool:
+    if segment.role is Role.KEY:
+        text = segment.text.strip()
+        lone_name = text.isalpha() and text.istitle() and not is_ordinary(text)
+        return " " in text or lone_name or not text.isascii()
+    return segment.role is not Role.DATA
+
+
+class _Packer:
+    def __init__(self, block: Block, limit: int, verbatim: bool) -> None:
+        self.passages = [Passage()]
+        self._block = block
+        self._limit = limit
+        self._verbatim = verbatim
+        self._seen: dict[str, tuple[Passage, int]] = {}
+        self._last: _Line | None = None
+
+    def add(self, number: int, segment: Segment) -> None:
+        apart = segment.role is Role.NAME  # a file's name is no part of its first sentence
+        if apart:
+            self.passages.append(Passage())
+        short = len(segment.text) <= _LABELLED
+        label = f"{segment.hint[:40]}: " if short and segment.hint and not apart else ""
+        for start, end in _lines(segment.text, self._limit - _OVERLAP):
+            line = self._read(Place(number, start, end))
+            if not any(_LETTERS.search(segment.text, *piece.place[1:]) for piece in line.pieces):
+                continue
+            self._add_line(line, label, whole=end - start == len(segment.text))
+            label = ""
+        if apart:
+            self.passages.append(Passage())
+
+    def _add_line(self, line: _Line, label: str, whole: bool) -> None:
+        if first := self._seen.get(label + line.text):
+            first[0]._link(first[1], line)
+            return
+        if self._is_full(len(label) + len(line.text)):
+            self._start_passage(line)
+        at = self._append(line, label)
+        if whole or len(line.text) >= _REPEAT:
+            self._seen[label + line.text] = self.passages[-1], at
+
+    def _is_full(self, coming: int) -> bool:
+        length = len(self.passages[-1].text)
+        if not length or self._last is None:
+            return False
+        if length + coming >= self._limit:
+            return True
+        return length > self._limit // 3 and zlib.crc32(self._last.text.encode()) % 4 == 0
+
+    def _start_passage(self, coming: _Line) -> None:
+        self.passages.append(Passage())
+        last = self._last
+        if last and last.place.segment == coming.place.segment and last.text[-1].isalpha():
+            segment, start, end = last.place
+            if end - start > _OVERLAP:
+                space = self._block[segment].text.find(" ", end - _OVERLAP, end)
+                start = space + 1 if space >= 0 else end - _OVERLAP
+            self._append(self._read(Place(segment, start, end)), "")
+
+    def _append(self, line: _Line, label: str) -> int:
+        passage = self.passages[-1]
+        if passage.text and self._last:
+            passage.text += self._separator(self._last, line)
+        at = len(passage.text) + len(label)
+        passage.text += label + line.text
+        passage._link(at, line)
+        self._last = line
+        return at
+
+    def _separator(self, last: _Line, line: _Line) -> str:
+        segment = self._block[line.place.segment]
+        if last.place.segment == line.place.segment:
+            if last.place.end == line.place.start:
+                return ""
+            if line.place.start - last.place.end == 1:
+                return segment.text[last.place.end]
+        elif segment.role is Role.TEXT and segment.lead == " ":
+            return " "
+        # Models do not see line breaks, and would run a heading or a cell into what follows.
+        return ".\n" if last.text[-1].isalnum() and not self._verbatim else "\n"
+
+    def _read(self, place: Place) -> _Line:
+        segment, position, end = place
+        source = self._block[segment].text
+        text, pieces = "", []
+        for unread in () if self._verbatim else _UNREAD.finditer(source, position, end):
+            pieces.append(_Piece(len(text), Place(segment, position, unread.start())))
+            text += source[position : unread.start()] + _STAND_INS[unread.lastgroup or "token"]
+            position = unread.end()
+        pieces.append(_Piece(len(text), Place(segment, position, end)))
+        pieces = [piece for piece in pieces if piece.place.start < piece.place.end]
+        return _Line(text + source[position:end], pieces, place)
+
+
+def _lines(text: str, limit: int) -> Iterator[tuple[int, int]]:
+    for line in _LINE.finditer(text):
+        start, end = line.start(), line.start() + len(line[0].rstrip())
+        if number := _LINE_NUMBER.match(text, start, end):
+            start = number.end()  # an editor's view of a file: the lines recur, their numbers move
+        for stop in _SENTENCE_END.finditer(text, start, end):
+            yield from _cuts(text, start, stop.start() + len(stop[0].rstrip()), limit)
+            start = stop.end()
+        yield from _cuts(text, start, end, limit)
+
+
+def _cuts(text: str, start: int, end: int, limit: int) -> Iterator[tuple[int, int]]:
+    while end - start > limit:
+        cut = cut_point(text, start, start + limit)
+        yield start, cut - (text[cut - 1] == " ")
+        start = cut
+    if start < end:
+        yield start, end

@@ -1,0 +1,174 @@
+"""Layer 2 with a span model in this process."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import msgspec
+
+from pii.base.errors import HushmarkError, NoModelError, RecallError
+from pii.base.findings import Detection, Detector, Finding
+from pii.base.segments import Replacement, splice
+from pii.detection.examiner import Block, Context
+from pii.detection.recall.catalog import Model
+from pii.detection.recall.checkpoint import Backend, fingerprint
+from pii.detection.recall.language import language_hold
+from pii.detection.recall.passages import MASK, pack
+from pii.detection.recall.proposals import Proposal, judge
+from pii.detection.recall.reader import Reader, Span
+
+# Raise it when a change in this package alters what is found.
+VERSION = 1
+
+_PASSAGE = 600  # characters
+_FLOOR = 0.05  # weaker proposals are not worth keeping, even as drops
+_SAVE_EVERY = 128  # passages, so that a run that is stopped loses little
+_VERIFY_ROUNDS = 3
+_SPANS = msgspec.msgpack.Decoder(list[Span])
+
+
+class SpanExaminer:
+    def __init__(self, model: Model) -> None:
+        folder = model.folder
+        if folder is None:
+            raise NoModelError(f"The model {model.name} is not installed.")
+        self._model = model
+        self._folder = folder
+        self._floor = min(_FLOOR, model.threshold, model.verify_threshold)
+        self._reader_key = f"{VERSION}:{fingerprint(folder)}:{model.int8}:{self._floor}"
+        self._reader: Reader | None = None
+
+    @property
+    def name(self) -> str:
+        model = self._model
+        # The summary is published, and a folder's path may name the user.
+        name = self._folder.name if Path(model.name).is_absolute() else model.name
+        return f"sterilize:{model.backend}={name}@{model.threshold:.2f}"
+
+    @property
+    def key(self) -> str:
+        model = self._model
+        languages = ",".join(model.languages)
+        return f"{self._reader_key}:{model.threshold}:{model.verify_threshold}:{languages}"
+
+    @property
+    def chars_per_second(self) -> float:
+        if self._model.int8:
+            return 12_000
+        return 3_500 if self._model.backend is Backend.NER else 2_000
+
+    def start(self) -> None:
+        self._started()
+
+    def examine(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+        detections = self._look(blocks, context, Detector.MODEL, self._model.threshold)
+        for block, detection in zip(blocks, detections, strict=True):
+            context.pulse(1.0)
+            if hold := language_hold(block, self._model):
+                detection.holds.append(hold)
+        return detections
+
+    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+        """Hiding one name can bring out its neighbour, so it looks until nothing more shows."""
+        detections = [Detection([], [], []) for _ in blocks]
+        unsettled = dict(enumerate(blocks))
+        for _ in range(_VERIFY_ROUNDS):
+            looks = self._look(
+                list(unsettled.values()), context, Detector.VERIFIER, self._model.verify_threshold
+            )
+            for (number, block), look in zip(list(unsettled.items()), looks, strict=True):
+                detections[number].findings.extend(look.findings)
+                if look.findings:
+                    unsettled[number] = _masked(block, look.findings)
+                else:
+                    del unsettled[number]
+        return detections
+
+    def _look(
+        self, blocks: Sequence[Block], context: Context, detector: str, threshold: float
+    ) -> list[Detection]:
+        packed = []
+        for block in blocks:
+            context.pulse(0.0)
+            packed.append(pack(block, _PASSAGE))
+        spans = self._read((passage.text for passages in packed for passage in passages), context)
+        detections = []
+        for block, passages in zip(blocks, packed, strict=True):
+            context.pulse(1.0)
+            proposals = [
+                Proposal(*place, span.type, span.score, span.opens)
+                for passage in passages
+                for span in spans[passage.text]
+                for place in passage.places(span.start, span.end)
+            ]
+            detections.append(judge(block, proposals, detector, threshold))
+        return detections
+
+    def _read(self, texts: Iterable[str], context: Context) -> dict[str, list[Span]]:
+        """Each text's spans: from the cache if it was ever read before."""
+        keys = {text: self._cache_key(text) for text in texts}
+        known = context.cache.get(list(keys.values()))
+        spans = {text: _SPANS.decode(known[key]) for text, key in keys.items() if key in known}
+        unread = sorted((text for text in keys if text not in spans), key=len)
+        total, done = sum(map(len, unread)), 0
+        for at in range(0, len(unread), _SAVE_EVERY):
+            part = unread[at : at + _SAVE_EVERY]
+            size = sum(map(len, part))
+            read = dict(
+                zip(part, self._run(part, context, done / total, size / total), strict=True)
+            )
+            context.cache.put({keys[text]: msgspec.msgpack.encode(read[text]) for text in read})
+            spans |= read
+            done += size
+        return spans
+
+    def _run(
+        self, texts: list[str], context: Context, done: float, size: float
+    ) -> list[list[Span]]:
+        reader = self._started()
+        try:
+            return reader.read(texts, lambda share: context.pulse(done + share * size))
+        except HushmarkError:
+            raise
+        except Exception as error:
+            # Its message could quote the text.
+            failure = f"The model {self._model.name} failed ({type(error).__name__})."
+            raise RecallError(failure) from None
+
+    def _cache_key(self, text: str) -> bytes:
+        return hashlib.blake2b(f"{self._reader_key}\0{text}".encode(), digest_size=20).digest()
+
+    def _started(self) -> Reader:
+        if self._reader is None:
+            try:
+                self._reader = self._load()
+            except RecallError:
+                raise
+            except Exception as error:  # the libraries raise all kinds
+                cause = str(error).strip().partition("\n")[0][:200] or type(error).__name__
+                raise RecallError(
+                    f"The model {self._model.name} cannot be loaded: {cause}"
+                ) from error
+        return self._reader
+
+    def _load(self) -> Reader:
+        if self._model.backend is Backend.GLINER:
+            from pii.detection.recall.gliner_reader import GlinerReader
+
+            return GlinerReader(self._folder, self._floor)
+        from pii.detection.recall.ner import NerReader
+
+        return NerReader(self._folder, self._floor, int8=self._model.int8)
+
+
+def _masked(block: Block, findings: list[Finding]) -> Block:
+    masks: dict[int, list[Replacement]] = {}
+    for finding in findings:
+        mask = Replacement(finding.start, finding.end, MASK * (finding.end - finding.start))
+        masks.setdefault(finding.segment, []).append(mask)
+    return [
+        msgspec.structs.replace(segment, text=splice(segment.text, masks[number]))
+        if number in masks
+        else segment
+        for number, segment in enumerate(block)
+    ]

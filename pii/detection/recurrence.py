@@ -1,0 +1,109 @@
+"""Which texts to hide wherever they recur, once one value has been found."""
+
+import re
+from functools import lru_cache
+
+from msgspec import Struct
+
+from pii.base.findings import Detector, PiiType
+from pii.detection.recall.words import PARTICLES, TITLES, is_ordinary, is_proper, is_technical
+
+VERSION = "1"
+
+# Below this score a model's guess stays in its item, so that one slip cannot spread over a job.
+_SURE = 0.7
+_SELF_EVIDENT = {PiiType.EMAIL, PiiType.IP_ADDRESS, PiiType.MAC_ADDRESS, PiiType.URL}
+_NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
+_NOT_RULES = frozenset(Detector)
+_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{2,})?")
+_IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{3}")
+_LEGAL_FORM = re.compile(
+    r",? (?:Inc|Ltd|Limited|LLC|LLP|PLC|Plc|plc|Corp|Corporation|Co|GmbH|AG|KG|SA|S\.A|SAS|SARL"
+    r"|BV|B\.V|NV|N\.V|AB|AS|A/S|Oy|SpA|S\.p\.A|Srl|Pty)\.?$"
+)
+
+
+class Recurring(Struct, frozen=True, array_like=True, gc=False):
+    """A text to hide wherever it stands as whole words."""
+
+    text: str
+    type: PiiType
+    loose: bool  # in any letter case, accents or separators; otherwise exactly
+    wide: bool  # in every item of the scope; otherwise only in its own
+
+
+def recurring(value: str, type: PiiType, detector: str, score: float) -> tuple[Recurring, ...]:
+    """The value itself, and the parts of it that stand for it."""
+    if type in _SELF_EVIDENT and detector not in _NOT_RULES:
+        return ()  # the rule finds it again wherever it is
+    guessed = detector in (Detector.MODEL, Detector.VERIFIER)
+    return _recurring(value, type, not guessed or score >= _SURE)
+
+
+@lru_cache(maxsize=65_536)
+def _recurring(value: str, type: PiiType, sure: bool) -> tuple[Recurring, ...]:
+    if type not in _NAMES:
+        distinctive = _is_distinctive_value(value, type)
+        loose = distinctive and type in (PiiType.USERNAME, PiiType.HOST, PiiType.ADDRESS)
+        return (Recurring(value, type, loose, distinctive and sure),)
+    found = {}
+    for text in (value, *_parts(value, type)):
+        distinctive = _is_distinctive_name(text, type)
+        found[text] = Recurring(text, type, distinctive, distinctive and sure)
+    return tuple(found.values())
+
+
+def _parts(value: str, type: PiiType) -> list[str]:
+    if type is PiiType.ORG:
+        return _organization_parts(value)
+    if type is not PiiType.PERSON:
+        return []
+    words = [word for word in _WORD.findall(value) if word.lower() not in TITLES]
+    parts = [word for word in words if _can_stand_alone(word)]
+    if len(words) == len(parts) == 2:
+        parts.append(f"{words[1]} {words[0]}")
+    return parts
+
+
+def _can_stand_alone(word: str) -> bool:
+    if len(word) < 3 or word.lower() in PARTICLES or any(map(str.isdigit, word)):
+        return False
+    return not is_ordinary(word) or (word[0].isupper() and is_proper(word))
+
+
+def _organization_parts(value: str) -> list[str]:
+    """ "Norvane Freight Ltd" is also "Norvane Freight" and "Norvane"."""
+    bare = _LEGAL_FORM.sub("", value)
+    parts = [bare] if _is_distinctive_name(bare, PiiType.ORG) else []
+    first = _WORD.findall(bare)[:1]
+    return parts + [word for word in first if _is_rare(word) and not is_proper(word)]
+
+
+def _is_rare(word: str) -> bool:
+    return (
+        len(word) >= 4 and not word.isdigit() and not is_ordinary(word) and not is_technical(word)
+    )
+
+
+def _is_distinctive_name(text: str, type: PiiType) -> bool:
+    words = [word for word in _WORD.findall(text) if word.lower() not in TITLES]
+    if _IDEOGRAPHS.search(text) or any(map(_is_rare, words)):
+        return True
+    full = [word for word in words if len(word) > 1]
+    if len(full) < 2:
+        return False
+    return type is PiiType.PERSON or all(not word.islower() for word in (full[0], full[-1]))
+
+
+def _is_distinctive_value(value: str, type: PiiType) -> bool:
+    if type in (PiiType.DOB, PiiType.MEDICAL):
+        return False  # these say something about a person only beside that person
+    words = _WORD.findall(value)
+    if not any(map(str.isalpha, value)):
+        digits = "".join(words)
+        return len(digits) >= 7 and len(set(digits)) > 2
+    if len(words) == 1 and value.isalpha():
+        return len(value) >= 5 and _is_rare(value)
+    if all(word.isalpha() and not _is_rare(word) for word in words):
+        return len(value) >= 12
+    return len(value) >= 6
