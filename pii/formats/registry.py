@@ -1,29 +1,61 @@
 """Which format reads a file. A format's module is imported when a file first needs it."""
 
 import importlib
-from pathlib import PurePosixPath
+from collections.abc import Sequence
 from types import ModuleType
 
 from pii.base.errors import NoTextError
 from pii.base.segments import Segment
-from pii.formats.document import MAX_NESTING, Budget, Document, Edits, Format, LimitError, PageView
+from pii.formats import sniffing
+from pii.formats.document import MAX_NESTING, Box, Budget, Document, Edits, Format, LimitError, PageView
 
 TEXT = "text"
+OFFICE_OPEN_XML = (
+    *(".docx", ".docm", ".dotx", ".dotm", ".xlsx", ".xlsm", ".xltx", ".xltm"),
+    *(".pptx", ".pptm", ".potx", ".potm", ".ppsx", ".ppsm"),
+)
+OPENDOCUMENT = (".odt", ".ott", ".ods", ".ots", ".odp", ".otp", ".odg")
 # A format's name is its module's, below this package. Any other file is tried as text.
 SUFFIXES: dict[str, tuple[str, ...]] = {
     "json_text": (".json", ".jsonl", ".ndjson"),
+    "delimited": (".csv", ".tsv", ".tab"),
+    # These two containers pass a file on to the format that its contents call for.
+    "archive": (".zip", *OFFICE_OPEN_XML, *OPENDOCUMENT),
+    "compound": (".ole",),
+    "markup.html": (".html", ".htm", ".xhtml"),
+    "markup.xml": (".xml", ".svg", ".xsd", ".xsl", ".xslt", ".rss", ".atom", ".kml", ".gpx"),
+    "mail.eml": (".eml", ".mht", ".mhtml"),
+    "mail.mbox": (".mbox", ".mbx"),
+    "rtf": (".rtf",),
     "image": (".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".gif", ".bmp", ".webp"),
+    "pdf": (".pdf",),
 }
 # Formats whose copy is the original text with tokens spliced in. The store holds that same text,
 # and their `write` needs no original bytes.
-SPLICED = frozenset({TEXT, "json_text"})
+SPLICED = frozenset({TEXT, "json_text", "delimited"})
 
 _BY_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
+# Names that programs give to any text they export.
+_VAGUE_SUFFIXES = frozenset({"", ".dat", ".bin", ".tmp", ".bak", ".doc", ".xls", ".txt"})
 
 
 def format_name(name: str, head: bytes) -> str:
     """The format of a file, from its name and its first 4 KiB."""
-    return _BY_SUFFIX.get(PurePosixPath(name).suffix.lower(), TEXT)
+    if kind := sniffing.binary_kind(head):
+        return _BY_SUFFIX[kind]
+    if sniffing.unsupported_kind(head):
+        return "unsupported"
+    suffix = sniffing.suffix_of(name)
+    named = _BY_SUFFIX.get(suffix)
+    # Text under the name of a binary format is a failed download or a mislabelled export.
+    if named and named not in ("archive", "compound", "rtf"):
+        return named
+    kind = sniffing.declared_kind(head)
+    if not kind and (named or suffix in _VAGUE_SUFFIXES):
+        kind = sniffing.likely_kind(head)
+    if kind:
+        return _BY_SUFFIX[kind]
+    return named if named == "archive" else TEXT
 
 
 def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
@@ -35,13 +67,13 @@ def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
         raise LimitError(f"files are nested more than {MAX_NESTING} deep")
     budget.depth += 1
     try:
-        return _format(format_name(name, data[:4096])).read(data, name, budget)
+        return by_name(format_name(name, data[:4096])).read(data, name, budget)
     finally:
         budget.depth -= 1
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
-    return _format(document.format).write(data, document, edits)
+    return by_name(document.format).write(data, document, edits)
 
 
 def read_back(copy: bytes, name: str, document: Document) -> list[Segment]:
@@ -56,9 +88,15 @@ def show_page(data: bytes, document: Document, edits: Edits, page: int) -> PageV
     return view
 
 
-def _format(name: str) -> Format:
+def covered(document: Document, boxes: Sequence[Box]) -> list[tuple[int, int, int]]:
+    """The segment, start and end of the words under a reviewer's boxes."""
+    own = getattr(_module(document.format), "covered", None)
+    return list(own(document, boxes)) if own and boxes else []
+
+
+def by_name(name: str) -> Format:
     return _module(name)
 
 
 def _module(name: str) -> ModuleType:
-    return importlib.import_module(f"{__package__}.{name}")
+    return importlib.importmodule(f"{__package__}.{name}")

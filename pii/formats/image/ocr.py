@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 
 import cv2
 import numpy as np
@@ -68,8 +68,9 @@ def _read(pixels: Pixels) -> Reading:
     doubtful = 0
     for index in reading_order([line.quad for line in lines]):
         line = lines[index]
-        groups = _group(line.characters)
-        placed = _place(line, groups)
+        ink = _ink(line.strip)
+        groups = _group(line.characters, ink.sum(axis=0))
+        placed = _place(line, ink, groups)
         sure = _sure(groups) if line.confidence >= SURE_LINE else [False] * len(groups)
         words += (word for word, keep in zip(placed, sure, strict=True) if keep)
         doubtful += sure.count(False)
@@ -77,7 +78,7 @@ def _read(pixels: Pixels) -> Reading:
 
 
 def _upright_lines(pixels: Pixels, quads: list[Quad]) -> list[_Line]:
-    """Read each line the way up that the longest ones read best, and the other way if that fails."""
+    """Read each line the way up that the longest read best, and the other way if that fails."""
     quads = sorted(quads, key=lambda quad: -quad.width / quad.height)
     lines: list[_Line] = []
     for quad in quads:
@@ -103,12 +104,25 @@ def _read_line(pixels: Pixels, quad: Quad) -> _Line:
     return _Line(quad, strip, models.read_strip(strip))
 
 
-def _group(characters: list[Character]) -> list[list[Character]]:
-    """Words end at spaces, and at stretches in which the model saw nothing that it knows."""
+def _ink(strip: Pixels) -> Pixels:
+    grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
+    light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].astype(bool)
+    return ~light if light.mean() > 0.5 else light
+
+
+def _group(characters: list[Character], columns: Pixels) -> list[list[Character]]:
+    """Words end at spaces, also at those that the model missed, and at what it does not know."""
+    pitch = median([other.x - one.x for one, other in pairwise(characters)] or [0])
+
+    def parted(left: float, right: float) -> bool:
+        clear = np.count_nonzero(columns[int(left) : int(right)] == 0)
+        spaced = right - left > 1.7 * pitch and clear > 0.45 * STRIP_HEIGHT
+        return bool(spaced or right - left > 1.4 * STRIP_HEIGHT)
+
     groups: list[list[Character]] = [[]]
     for character in characters:
         blank = character.text.isspace()
-        if blank or (groups[-1] and character.x - groups[-1][-1].x > 1.4 * STRIP_HEIGHT):
+        if blank or (groups[-1] and parted(groups[-1][-1].x, character.x)):
             groups.append([])
         if not blank:
             groups[-1].append(character)
@@ -140,12 +154,8 @@ def _kind(text: str) -> str:
     return "name" if text[0].isupper() and not text.endswith(":") else ""
 
 
-def _place(line: _Line, groups: list[list[Character]]) -> list[Word]:
+def _place(line: _Line, ink: Pixels, groups: list[list[Character]]) -> list[Word]:
     """Fit each word to its ink, so that it carries nothing of its neighbours."""
-    grey = cv2.cvtColor(line.strip, cv2.COLOR_RGB2GRAY)
-    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].astype(bool)
-    if ink.mean() > 0.5:
-        ink = ~ink
     rows = ink.sum(axis=1)
     top, bottom = _margin(rows), STRIP_HEIGHT - _margin(rows[::-1])
     columns = ink[top:bottom].sum(axis=0)

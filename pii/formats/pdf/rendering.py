@@ -1,0 +1,71 @@
+"""A sanitized page as pixels, and the text that goes with them."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from PIL import Image
+
+from pii.base.errors import ItemError
+from pii.formats.document import Edits
+from pii.formats.image import paint
+from pii.formats.image.words import Quad, Rect, Word
+from pii.formats.pdf.layout import PageLayout
+from pii.formats.pdf.page import Page
+
+DPI = 150
+
+
+def render_original(page: Page) -> Image.Image:
+    return Image.fromarray(page.render(range(len(page.shapes)), page.scale_for(DPI)))
+
+
+def render_sanitized(page: Page, layout: PageLayout, index: int, edits: Edits) -> Image.Image:
+    """Only shapes that were examined are drawn at all. This changes the open page."""
+    if len(page.shapes) != layout.shape_count:
+        raise ItemError("the PDF was read by another version of Hushmark; run the job again")
+    scale = page.scale_for(DPI)
+    kept = [region for region in layout.regions if region.id in edits.kept_pictures]
+    blanked = [region for region in layout.regions if region.id not in edits.kept_pictures]
+    shapes = set(layout.examined).union(*(region.shapes for region in kept))
+    scanned = [word for word in layout.words if word.scanned] if blanked else []
+    if scanned:
+        whole = page.render(shapes.union(*(region.shapes for region in blanked)), scale)
+    # From the top down, so that adding one does not move the places of the others.
+    for region in sorted(blanked, key=lambda region: -region.shapes[0]):
+        page.tint(region.rect, region.blank, page.shapes[region.shapes[0]].layer)
+    image = Image.fromarray(page.render(shapes, scale))
+    if scanned:
+        paint.restore(image, Image.fromarray(whole), scanned, scale)
+    rects = layout.redactions + paint.drawn_on(index, layout.size, edits)
+    paint.burn(image, paint.covers_of(layout.words, edits), rects, scale)
+    return image
+
+
+def text_layer(layout: PageLayout, index: int, edits: Edits) -> list[tuple[str, Quad]]:
+    """The words and tokens of a sanitized page, each with the space that follows it."""
+    drawn = paint.drawn_on(index, layout.size, edits)
+    covers = reversed(paint.covers_of(layout.words, edits))
+    tokens = {(cover.segment, cover.replacement.start): cover.quad for cover in covers}
+    pieces: list[tuple[str, Quad]] = []
+    for word, following in pairwise([*layout.words, None]):
+        pieces += _pieces(word, edits, tokens, drawn)
+        parted = not following or (following.segment, following.start) != (word.segment, word.end)
+        if pieces and parted and not pieces[-1][0].endswith(" "):
+            pieces[-1] = (pieces[-1][0] + " ", pieces[-1][1])
+    return pieces
+
+
+def _pieces(
+    word: Word, edits: Edits, tokens: dict[tuple[int, int], Quad], drawn: list[Rect]
+) -> Iterator[tuple[str, Quad]]:
+    boxed = any(word.characters_in(rect) for rect in drawn)
+    position = 0
+    for replacement in paint.replacements_in(word, edits):
+        start = replacement.start - word.start
+        if start > position and not boxed:
+            yield word.text[position:start], word.quad_of(position, start)
+        if quad := tokens.pop((word.segment, replacement.start), None):
+            yield replacement.token, quad
+        position = replacement.end - word.start
+    if position < len(word.text) and not boxed:
+        yield word.text[position:], word.quad_of(position, len(word.text))
