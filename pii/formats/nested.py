@@ -1,5 +1,6 @@
 """Documents inside documents: members, attachments, embedded objects and pictures."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
@@ -45,6 +46,15 @@ class Child(Struct, frozen=True, array_like=True):
         ]
         return replace(view, boxes=boxes)
 
+    def covered(self, parent: Document, boxes: Sequence[Box]) -> list[tuple[int, int, int]]:
+        if not (own := self._boxes(boxes)):
+            return []
+        spans = registry.covered(self._document(parent), own)
+        return [(segment + self.first_segment, start, end) for segment, start, end in spans]
+
+    def _boxes(self, boxes: Sequence[Box]) -> list[Box]:
+        return [_moved(box, -self.first_page) for box in boxes if self.has_page(box.page)]
+
     def _document(self, parent: Document) -> Document:
         segments = parent.segments[self.first_segment : self.first_segment + self.segment_count]
         if segments:
@@ -56,7 +66,7 @@ class Child(Struct, frozen=True, array_like=True):
         return replace(
             edits,
             replacements={index: own for index, own in enumerate(found) if own},
-            boxes=[_moved(box, -self.first_page) for box in edits.boxes if self.has_page(box.page)],
+            boxes=self._boxes(edits.boxes),
         )
 
 

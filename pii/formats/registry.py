@@ -7,7 +7,16 @@ from types import ModuleType
 from pii.base.errors import NoTextError
 from pii.base.segments import Segment
 from pii.formats import sniffing
-from pii.formats.document import MAX_NESTING, Box, Budget, Document, Edits, Format, LimitError, PageView
+from pii.formats.document import (
+    MAX_NESTING,
+    Box,
+    Budget,
+    Document,
+    Edits,
+    Format,
+    LimitError,
+    PageView,
+)
 
 TEXT = "text"
 OFFICE_OPEN_XML = (
@@ -21,7 +30,7 @@ SUFFIXES: dict[str, tuple[str, ...]] = {
     "delimited": (".csv", ".tsv", ".tab"),
     # These two containers pass a file on to the format that its contents call for.
     "archive": (".zip", *OFFICE_OPEN_XML, *OPENDOCUMENT),
-    "compound": (".ole",),
+    "compound": (".ole", ".msg", ".xls", ".doc"),
     "markup.html": (".html", ".htm", ".xhtml"),
     "markup.xml": (".xml", ".svg", ".xsd", ".xsl", ".xslt", ".rss", ".atom", ".kml", ".gpx"),
     "mail.eml": (".eml", ".mht", ".mhtml"),
@@ -36,7 +45,7 @@ SPLICED = frozenset({TEXT, "json_text", "delimited"})
 
 _BY_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 # Names that programs give to any text they export.
-_VAGUE_SUFFIXES = frozenset({"", ".dat", ".bin", ".tmp", ".bak", ".doc", ".xls", ".txt"})
+_VAGUE_SUFFIXES = frozenset({"", ".dat", ".bin", ".tmp", ".bak", ".txt"})
 
 
 def format_name(name: str, head: bytes) -> str:
@@ -55,7 +64,8 @@ def format_name(name: str, head: bytes) -> str:
         kind = sniffing.likely_kind(head)
     if kind:
         return _BY_SUFFIX[kind]
-    return named if named == "archive" else TEXT
+    is_damaged = named == "archive" or (named == "compound" and b"\0\0\0" in head)
+    return named if named and is_damaged else TEXT
 
 
 def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
@@ -99,4 +109,4 @@ def by_name(name: str) -> Format:
 
 
 def _module(name: str) -> ModuleType:
-    return importlib.importmodule(f"{__package__}.{name}")
+    return importlib.import_module(f"{__package__}.{name}")

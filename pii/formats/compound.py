@@ -1,0 +1,82 @@
+"""OLE compound files: passed on to their formats, or read as an object that wraps one file."""
+
+import io
+import struct
+import uuid
+
+import olefile
+
+from pii.base.errors import ItemError, NoTextError
+from pii.formats import registry
+from pii.formats.compound_writer import Storage, pack
+from pii.formats.document import Budget, Document
+from pii.formats.names import file_name
+from pii.formats.walk import Walk, Walked, damage_reported
+from pii.formats.zips import LOCKED
+
+_ATTACHED_FILE = "\x01Ole10Native"
+# Where Acrobat and Office keep the file that they embed.
+_WRAPPED_FILES = ("CONTENTS", "Package", "package_stream")
+_OLD_FORMATS = {"worddocument": "Word 97 (DOC)", "powerpoint document": "PowerPoint 97 (PPT)"}
+
+
+def read(data: bytes, name: str, budget: Budget) -> Document:
+    with damage_reported(), _open(data) as file:
+        names = {path[0].lower() for path in file.listdir()}
+    if "encryptedpackage" in names:
+        raise ItemError(LOCKED)
+    if "__properties_version1.0" in names:
+        return registry.by_name("mail.msg").read(data, name, budget)
+    if names & {"workbook", "book"}:
+        return registry.by_name("xls").read(data, name, budget)
+    for stream, kind in _OLD_FORMATS.items():
+        if stream in names:
+            raise NoTextError(f"unsupported: {kind}; save it in the current format")
+    if not names & {stream.lower() for stream in (_ATTACHED_FILE, *_WRAPPED_FILES)}:
+        raise NoTextError("unsupported: an OLE object of an unknown kind")
+    return _FORMAT.read(data, name, budget)
+
+
+def _open(data: bytes) -> olefile.OleFileIO:
+    return olefile.OleFileIO(io.BytesIO(data))
+
+
+def _traverse(data: bytes, walk: Walk) -> bytes:
+    """The object is built anew around the sanitized file. Its other streams hold previews."""
+    with _open(data) as file:
+        stream = next(name for name in (_ATTACHED_FILE, *_WRAPPED_FILES) if file.exists(name))
+        content = file.openstream(stream).read()
+        program = uuid.UUID(file.root.clsid).bytes_le if file.root.clsid else bytes(16)
+    if stream == _ATTACHED_FILE:
+        name, content = _attached(content)
+        new_name = file_name(walk, name, "Name of an embedded file")
+        copy = walk.file(content, name, name)
+        written = _attachment(new_name + copy.suffix, copy.data) if copy else b""
+    else:
+        copy = walk.file(content, "", "")
+        written = copy.data if copy else b""
+    if copy is None:
+        raise ItemError("the file in this object cannot be read")
+    streams: Storage = {stream: written}
+    return pack(streams, program)
+
+
+def _attached(stream: bytes) -> tuple[str, bytes]:
+    """The name and content of a file that was dropped into a document. Its paths are left out."""
+    name, _, rest = stream[6:].split(b"\0", 2)
+    (path_bytes,) = struct.unpack_from("<4xI", rest)
+    (size,) = struct.unpack_from("<I", rest, 8 + path_bytes)
+    start = 12 + path_bytes
+    return name.decode("cp1252", errors="replace"), rest[start : start + size]
+
+
+def _attachment(name: str, content: bytes) -> bytes:
+    label = name.encode("cp1252", errors="replace") + b"\0"
+    body = b"\x02\0" + label + label + struct.pack("<HHI", 0, 3, len(label)) + label
+    body += struct.pack("<I", len(content)) + content
+    return struct.pack("<I", len(body)) + body
+
+
+_FORMAT = Walked("compound", _traverse)
+write, read_back = _FORMAT.write, _FORMAT.read_back
+show_page, covered = _FORMAT.show_page, _FORMAT.covered

@@ -1,0 +1,253 @@
+"""HTML: text as it flows through inline tags, tables by their columns, and all that is unseen."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import lxml.html
+
+from pii.base.decoding import decode
+from pii.base.findings import PiiType
+from pii.base.segments import Role, Segment
+from pii.formats.markup.source import (
+    ENTITY,
+    FLOWING,
+    SCRIPT_ESCAPE,
+    URL_ESCAPE,
+    Attribute,
+    Piece,
+    Source,
+    text_of,
+)
+from pii.formats.stock import is_nobody, is_schema, is_stock
+from pii.formats.tables import cell_segments
+from pii.formats.walk import Walk, Walked, marked
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_INLINE = _words(
+    "a abbr b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q s samp small span"
+    " strike strong sub sup time tt u var wbr o:p"
+)
+_KNOWN = _INLINE | _words(
+    "address area article aside audio base blockquote body br button canvas caption center col"
+    " colgroup dd details dialog div dl dt embed fieldset figcaption figure footer form frame"
+    " frameset h1 h2 h3 h4 h5 h6 head header hr html iframe img input label legend li link main map"
+    " menu meta nav noscript object ol optgroup option p param picture pre script section select"
+    " source style summary table tbody td template textarea tfoot th thead title tr track ul video"
+    " svg g path rect circle line polygon polyline defs use xml"
+)
+_FLAGS = _words("async checked crossorigin defer disabled hidden nowrap readonly required selected")
+_LINKS = _words("href src srcset action formaction poster background cite data xlink:href")
+_PROSE = _words("alt title placeholder value content label summary aria-label aria-description")
+_LAYOUT = _words(
+    "align valign width height colspan rowspan border cellpadding cellspacing bgcolor color size"
+    " type rel target charset http-equiv lang xml:lang dir role media method link vlink alink face"
+    " d points viewbox transform fill stroke x y coords integrity tabindex"
+)
+_LAYOUT_VALUE = re.compile(r"[\w#%.,()/+=\s-]*")
+_AUTHORS = _words("author dc.creator article:author o:author o:lastauthor")
+_CONTENT_TYPE = re.compile(r"text/html;? charset=[\w-]+|width=device-width[\w\s,.=-]*")
+_PLAIN_STYLE = re.compile(r"(?:\s*[\w-]+\s*:(?:[\w\s#%.,!'\"-]|rgba?\([\d\s.,]*\))*+;?)*+")
+_SCRIPT_END = {name: re.compile(f"</{name}|\\Z", re.IGNORECASE) for name in ("script", "style")}
+
+
+@dataclass
+class _Table:
+    rows: list[dict[int, list[Piece]]] = field(default_factory=list)
+    cell: list[Piece] | None = None
+    column: int = 0
+
+
+class _Page:
+    """Text is offered as it comes. What no reader sees follows, so that the text reads well."""
+
+    def __init__(self, source: Source, where: str) -> None:
+        self._source, self._where = source, where
+        self._flow: list[Piece] = []
+        self._opened = ""
+        self._tables: list[_Table] = []
+        self._table_count = 0
+        self._unseen: list[tuple[list[Piece], Segment]] = []
+        self._comments: list[tuple[int, int]] = []
+
+    def visit(self, position: int, end: int) -> None:
+        source = self._source
+        while match := source.markup(position, end):
+            escape = ENTITY if self._opened in ("pre", "textarea") else FLOWING
+            self._add(source.pieces(position, match.start(), escape))
+            position = self._markup(match, end)
+        self._add(source.pieces(position, end, FLOWING))
+        while self._tables:
+            self._close_table()
+        self._flush()
+        for pieces, segment in self._unseen:
+            source.offer(pieces, segment, once=True)
+        for span in self._comments:
+            # Word and Outlook keep whole stretches of markup in comments.
+            _Page(source, "Comment").visit(*span)
+
+    def _markup(self, match: re.Match[str], end: int) -> int:
+        source = self._source
+        if match["comment"] is not None and self._where != "Comment":
+            self._comments.append(match.span("comment"))
+        elif match["name"] is None:
+            self._other(match)
+        else:
+            name = match["name"].lower()
+            self._attributes(match, name)
+            self._structure(match, name)
+            if name in _SCRIPT_END and not match["closing"]:
+                closing = _SCRIPT_END[name].search(source.text, match.end(), end)
+                stop = closing.start() if closing else end
+                is_prose = "json" in match["attributes"] or "template" in match["attributes"]
+                pieces = source.pieces(match.end(), stop, SCRIPT_ESCAPE, is_raw=True)
+                self._hide(pieces, name.capitalize(), role=Role.TEXT if is_prose else Role.DATA)
+                return stop
+        return match.end()
+
+    def _other(self, match: re.Match[str]) -> None:
+        group = match.lastgroup or 0
+        if group == "cdata":
+            self._add(self._source.pieces(*match.span(group), None, is_raw=True))
+        elif not _is_boilerplate(match[group]):
+            self._hide(self._source.pieces(*match.span(group)), "Declaration")
+
+    def _structure(self, tag: re.Match[str], name: str) -> None:
+        if name in _INLINE:
+            return
+        table = self._tables[-1] if self._tables else None
+        if name == "br":
+            self._add([Piece(tag.end(), tag.end(), "\n", is_escape=True)])
+        elif name == "table" and not tag["closing"]:
+            self._flush()
+            self._tables.append(_Table())
+        elif table and name == "table":
+            self._close_table()
+        elif table and name in ("tr", "td", "th"):
+            self._flush()
+            _next_cell(table, tag, name)
+        elif table and table.cell is not None:
+            table.cell.append(Piece(tag.end(), tag.end(), "\n", is_escape=True))
+        else:
+            self._flush()
+            self._opened = "" if tag["closing"] else name
+
+    def _add(self, pieces: list[Piece]) -> None:
+        cell = self._tables[-1].cell if self._tables else None
+        (self._flow if cell is None else cell).extend(pieces)
+
+    def _flush(self) -> None:
+        pieces, self._flow = self._flow, []
+        text = text_of(pieces)
+        if self._opened in _AUTHORS and not is_nobody(text):
+            self._source.offer(pieces, marked(text, PiiType.PERSON, self._where))
+        else:
+            self._source.offer(pieces, Segment(text, self._where))
+
+    def _close_table(self) -> None:
+        self._flush()
+        self._table_count += 1
+        rows = (
+            {column: (text, cell) for column, cell in row.items() if (text := text_of(cell))}
+            for row in self._tables.pop().rows
+        )
+        for segment, pieces in cell_segments(rows, f"Table {self._table_count}"):
+            self._source.offer(pieces, segment)
+
+    def _attributes(self, tag: re.Match[str], name: str) -> None:
+        source = self._source
+        attributes = list(source.attributes(tag))
+        # `<Ines Vogt>` is text that was never escaped.
+        words = [a for a in attributes if a.value is None and a.name.lower() not in _FLAGS]
+        if words:
+            start = words[0].start if name in _KNOWN else tag.start("name")
+            self._hide(source.pieces(start, words[-1].end, None), "Tag", role=Role.TEXT)
+        values = {a.name.lower(): a.value for a in attributes}
+        label = values.get("name") or values.get("property") or values.get("itemprop") or ""
+        for attribute in attributes:
+            if attribute.value and not _is_layout(attribute.name.lower(), attribute.value):
+                self._attribute(attribute, label)
+
+    def _attribute(self, attribute: Attribute, label: str) -> None:
+        name, span = attribute.name.lower(), (attribute.start, attribute.end)
+        if name in _LINKS:
+            self._hide(self._source.pieces(*span, URL_ESCAPE), "Link")
+            return
+        pieces, where = self._source.pieces(*span), f"Attribute {name}"
+        text = text_of(pieces)
+        if name == "content" and label.lower() in _AUTHORS and not is_nobody(text):
+            self._unseen.append((pieces, marked(text, PiiType.PERSON, where)))
+        elif _CONTENT_TYPE.fullmatch(text) or (name == "style" and _is_plain_style(text)):
+            return
+        elif name in _PROSE:
+            self._hide(pieces, where, label if name in ("value", "content") else "", Role.TEXT)
+        elif name.startswith("data-"):
+            self._hide(pieces, where, name.removeprefix("data-"), Role.TEXT)
+        elif not is_stock(text):
+            self._hide(pieces, where)
+
+    def _hide(
+        self, pieces: list[Piece], where: str, hint: str = "", role: Role = Role.DATA
+    ) -> None:
+        self._unseen.append((pieces, Segment(text_of(pieces), where, hint, role)))
+
+
+def _next_cell(table: _Table, tag: re.Match[str], name: str) -> None:
+    table.cell = None
+    if tag["closing"]:
+        return
+    if name == "tr" or not table.rows:
+        table.rows.append({})
+        table.column = 0
+    if name != "tr":
+        table.cell = table.rows[-1][table.column] = []
+        span = re.search(r"colspan\W{1,4}([1-9]\d{0,2})", tag["attributes"], re.IGNORECASE)
+        table.column += int(span[1]) if span else 1
+
+
+def _is_layout(name: str, value: str) -> bool:
+    return is_schema(value) or (name in _LAYOUT and bool(_LAYOUT_VALUE.fullmatch(value)))
+
+
+def _is_plain_style(style: str) -> bool:
+    """Sizes, colours and the usual fonts, and nothing that could be a name or a long number."""
+    names = re.findall(r"(?<![#\w])[A-Z][\w ]*|(?<=['\"])\w[^'\"]*(?=['\"])|\d[\d -]{6,}", style)
+    return bool(_PLAIN_STYLE.fullmatch(style)) and all(map(is_stock, names))
+
+
+def _is_boilerplate(declaration: str) -> bool:
+    rest = re.sub(r'"([^"]*)"', lambda match: "" if is_schema(match[1]) else match[0], declaration)
+    usual = r"!doctype\s+html(?:\s+public)?\s*|!\[(?:endif|if [!\w]+)\]-*|\?xml version=[^@]{0,60}"
+    return bool(re.fullmatch(usual, rest, re.IGNORECASE))
+
+
+def visit(text: str, walk: Walk, where: str = "") -> str:
+    source = Source(text, walk)
+    _Page(source, where).visit(0, len(text))
+    return source.result()
+
+
+def parsed_texts(text: str) -> Iterator[str]:
+    """The text and attribute values as a real parser sees them, to read a copy back with."""
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
+    root = lxml.html.document_fromstring(b"<p></p>" + text.encode(errors="replace"), parser)
+    for element in root.iter():
+        values = (value for name, value in element.items() if not _is_layout(name, value))
+        for value in (element.text, element.tail, *values):
+            if value and "base64," not in value and not is_stock(value) and "<" not in value:
+                yield html.unescape(value)
+
+
+def _traverse(data: bytes, walk: Walk) -> bytes:
+    text, encoding = decode(data)
+    return visit(text, walk).encode(encoding, errors="xmlcharrefreplace")
+
+
+_FORMAT = Walked("markup.html", _traverse, sweep=lambda copy: parsed_texts(decode(copy)[0]))
+read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
+show_page, covered = _FORMAT.show_page, _FORMAT.covered

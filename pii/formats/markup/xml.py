@@ -1,0 +1,219 @@
+"""XML: each value under its element's name, and mixed content as the text that it reads as."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+from pii.base.decoding import decode
+from pii.base.segments import Role, Segment
+from pii.formats import embedded
+from pii.formats.markup.source import ENTITY, URL_ESCAPE, Attribute, Piece, Source, text_of
+from pii.formats.names import Names
+from pii.formats.stock import is_schema, is_stock
+from pii.formats.walk import Walk, Walked
+
+MAX_DEPTH = 200
+_INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "tspan", "font", "emphasis", "r", "t"})
+_INLINE |= {"bold", "italic", "hi", "sub", "sup", "rPr"}
+_GEOMETRY = frozenset({"d", "points", "viewBox", "transform"})
+_SCHEMAS = re.compile(r"xmlns(?::.*)?|\w+:(?:noNamespaceS|s)chemaLocation|(?:targetN|n)amespace")
+# Text that an editor wrapped and indented reads as one line.
+_INDENTED = re.compile(rf"{ENTITY.pattern}|\r?\n[ \t]++")
+_LITERAL = re.compile(r'"([^"]*)"|\'([^\']*)\'')
+_DECLARED_NAME = re.compile(r"<!(?:DOCTYPE|ELEMENT|ATTLIST)\s+([\w:.-]+)")
+_ENTITY = re.compile(r"!ENTITY\s+([\w.-]+)\s+[\"']([^\"'&]{0,200})[\"']")
+
+
+@dataclass(slots=True)
+class _Element:
+    name: str
+    label: str = ""  # what `<field name="dob">` calls its value
+    content: list["_Element | Piece"] = field(default_factory=list)
+    attributes: list[Attribute] = field(default_factory=list)
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._open = [_Element("")]
+        self._asides: list[tuple[list[Piece], str, Role]] = []
+        self._name_places: dict[str, list[int]] = {}
+
+    def visit(self) -> None:
+        source, position, end = self._source, 0, len(self._source.text)
+        while match := source.markup(position, end):
+            self._open[-1].content += source.pieces(position, match.start(), _INDENTED)
+            self._markup(match)
+            position = match.end()
+        self._open[-1].content += source.pieces(position, end)
+        self._element(self._open[0], "")
+        for pieces, where, role in self._asides:
+            source.offer(pieces, Segment(text_of(pieces), where, role=role), once=True)
+        names = Names(source.walk)
+        for name, starts in self._name_places.items():
+            if (new := names.identifier(name, "Name of an element or attribute")) != name:
+                for start in starts:
+                    source.change(start, start + len(name), new)
+
+    def _markup(self, match: re.Match[str]) -> None:
+        source = self._source
+        if match["comment"] is not None:
+            pieces = source.pieces(*match.span("comment"), is_raw=True)
+            self._asides.append((pieces, "Comment", Role.TEXT))
+        elif match["cdata"] is not None:
+            self._open[-1].content += source.pieces(*match.span("cdata"), None, is_raw=True)
+        elif match["declaration"] is not None:
+            self._declaration(match)
+        else:
+            self._tag(match)
+
+    def _declaration(self, match: re.Match[str]) -> None:
+        source, text = self._source, match["declaration"]
+        if entity := _ENTITY.match(text):
+            source.entities[entity[1]] = entity[2]
+        if text.startswith("?"):
+            if not re.match(r"\?xml\s", text):
+                pieces = source.pieces(match.start() + 2, match.end("declaration") - 1, None, True)
+                self._asides.append((pieces, "Instruction", Role.TEXT))
+            return
+        if declared := _DECLARED_NAME.match(source.text, match.start()):
+            self._note_name(declared[1], declared.start(1))
+        for literal in _LITERAL.finditer(source.text, *match.span("declaration")):
+            if not is_schema(literal[0][1:-1]):
+                pieces = source.pieces(literal.start() + 1, literal.end() - 1)
+                self._asides.append((pieces, "Declaration", Role.TEXT))
+
+    def _tag(self, tag: re.Match[str]) -> None:
+        name = tag["name"]
+        self._note_name(name, tag.start("name"))
+        attributes = list(self._source.attributes(tag))
+        if any(attribute.value is None for attribute in attributes):
+            # Not a tag of any XML: `<Ines Vogt>` is text that was never escaped.
+            self._open[-1].content += self._source.pieces(*tag.span())
+            return
+        for attribute in attributes:
+            self._note_name(attribute.name, attribute.name_start)
+        element = _Element(name, _label(attributes), attributes=attributes)
+        if not tag["closing"] or attributes:
+            self._open[-1].content.append(element)
+        if tag["closing"]:
+            depths = [depth for depth, other in enumerate(self._open) if other.name == name]
+            del self._open[depths[-1] if depths else len(self._open) :]
+        elif not tag["attributes"].endswith("/") and len(self._open) < MAX_DEPTH:
+            self._open.append(element)
+
+    def _note_name(self, name: str, start: int) -> None:
+        for part in name.split(":"):
+            if part not in ("xml", "xmlns"):
+                self._name_places.setdefault(part, []).append(start)
+            start += len(part) + 1
+
+    def _element(self, element: _Element, outer: str) -> None:
+        name = element.name.rpartition(":")[2]
+        where = f"Element {outer}" if outer else ""
+        children = [item for item in element.content if isinstance(item, _Element)]
+        has_text = any(isinstance(item, Piece) and item.text.strip() for item in element.content)
+        self._attributes(element)
+        if not children:
+            self._value(list(_flow(element)), where, element.label or name)
+        elif (has_text and element.name) or all(map(_is_inline, children)):
+            pieces = list(_flow(element))
+            self._source.offer(pieces, Segment(text_of(pieces), where, name))
+            self._inline_attributes(children)
+        else:
+            own = [item for item in element.content if isinstance(item, Piece)]
+            self._source.offer(own, Segment(text_of(own), where))
+            for child in children:
+                self._element(child, name)
+
+    def _inline_attributes(self, elements: list[_Element]) -> None:
+        for element in elements:
+            self._attributes(element)
+            self._inline_attributes([c for c in element.content if isinstance(c, _Element)])
+
+    def _value(self, pieces: list[Piece], where: str, hint: str) -> None:
+        source, text = self._source, text_of(pieces)
+        copy = embedded.base64_file(source.walk, text, "Embedded file")
+        if copy is None:
+            source.offer(pieces, Segment(text, where, hint, Role.CELL))
+            return
+        for piece in pieces:
+            source.change(piece.start, piece.end, copy)
+            copy = ""
+
+    def _attributes(self, element: _Element) -> None:
+        source, where = self._source, f"Element {element.name}"
+        for name, _, value, start, end in element.attributes:
+            local = name.rpartition(":")[2]
+            if not value or is_schema(value) or (local in _GEOMETRY and _is_geometry(value)):
+                continue
+            if _SCHEMAS.fullmatch(name):
+                # As words: a client's name is found in it, and the URI as such is no finding.
+                words = [Piece(start, end, re.sub(r"[^\w@]", " ", value), is_raw=True)]
+                self._asides.append((words, "Namespace", Role.DATA))
+            elif local in ("href", "src"):
+                self._value(source.pieces(start, end, URL_ESCAPE), where, local)
+            elif value == element.label:
+                self._asides.append((source.pieces(start, end), where, Role.TEXT))
+            else:
+                hint = (element.label or element.name) if local.lower() == "value" else local
+                self._value(source.pieces(start, end), where, hint)
+
+
+def _label(attributes: list[Attribute]) -> str:
+    """`dob` in `<field name="dob">` or `<add key="dob" value="...">`, but not in a record."""
+    values = {attribute.name.lower(): attribute.value or "" for attribute in attributes}
+    label = values.get("key") or values.get("name") or ""
+    is_pair = "value" in values or len(values) == 1
+    return label if is_pair and re.fullmatch(r"[\w.:-]+", label) else ""
+
+
+def _is_inline(element: _Element) -> bool:
+    return element.name.rpartition(":")[2] in _INLINE
+
+
+def _is_geometry(value: str) -> bool:
+    return bool(re.match(r"\s*(?:[Mm][\s\d.-]|[a-z]+\(|-?[\d.]+[ ,]-?[\d.]+[ ,])", value))
+
+
+def _flow(element: _Element) -> Iterator[Piece]:
+    last = None
+    for item in element.content:
+        if isinstance(item, Piece):
+            yield item
+            last = None
+            continue
+        pieces = list(_flow(item))
+        # `<first>Ines</first><last>Vogt</last>` and `Ines<br/>Vogt` are two words.
+        if not _is_inline(item) and (last or not pieces):
+            yield Piece(0, 0, " ", is_escape=True)
+        yield from pieces
+        last = item
+
+
+def _traverse(data: bytes, walk: Walk) -> bytes:
+    text, encoding = decode(data)
+    source = Source(text, walk)
+    _Reader(source).visit()
+    return source.result().encode(encoding, errors="xmlcharrefreplace")
+
+
+def _parsed_texts(copy: bytes) -> Iterator[str]:
+    """The text and attribute values as a real parser sees them."""
+    parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        root = etree.fromstring(copy, parser)
+    except etree.XMLSyntaxError:
+        return  # It was no XML to begin with, and the traversal has seen all of it as text.
+    for element in root.iter() if root is not None else ():
+        values = [str(value) for key, value in element.items() if key not in _GEOMETRY]
+        for value in (element.text, element.tail, *values):
+            if value and not is_schema(value) and not is_stock(value) and len(value) < 2000:
+                yield value.strip()
+
+
+_FORMAT = Walked("markup.xml", _traverse, sweep=_parsed_texts)
+read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
+show_page, covered = _FORMAT.show_page, _FORMAT.covered

@@ -1,0 +1,1 @@
+"""Word, Excel, PowerPoint and OpenDocument files: ZIP packages of XML parts."""

@@ -1,0 +1,161 @@
+"""The paragraphs and spreadsheet cells of OpenDocument."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from lxml import etree
+
+from pii.base.segments import Role, Segment, splice
+from pii.formats.numbers import shown
+from pii.formats.office.formulas import Formulas
+from pii.formats.office.package import (
+    Element,
+    Package,
+    ancestors,
+    attribute,
+    descendants,
+    local,
+    remove,
+    xml_text,
+)
+from pii.formats.office.paragraphs import placed, table_cells
+from pii.formats.office.slots import Slot, cut, fill_later, joined
+from pii.formats.stock import is_stock
+from pii.formats.tables import cell_segments
+
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_CHARACTERS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+_PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
+_ASIDES = (f"{_TEXT}note", f"{_TEXT}ruby-text", *_PARAGRAPHS)
+_VALUES = ("value", "date-value", "time-value", "boolean-value", "string-value", "currency")
+
+
+def visit(package: Package, root: Element, where: str, formulas: Formulas) -> None:
+    sheets = root.findall("{*}body/{*}spreadsheet/{*}table")
+    for sheet in sheets:
+        _sheet(package, sheet, formulas)
+    tables = [table for table in descendants(root, "table") if table not in sheets]
+    cells = table_cells(tables, where, "table-row", "table-cell")
+    for paragraph in root.iter(*_PARAGRAPHS):
+        if paragraph in package.owned:
+            continue
+        slots = list(_slots(package, paragraph))
+        text = joined(slots)
+        is_template = next(ancestors(paragraph, "master-styles"), None) is not None
+        if not is_template:
+            cut(slots, package.walk.edit(placed(paragraph, text, cells, where)))
+        elif not is_stock(text):
+            cut(slots, package.walk.edit_once(Segment(text, "Header, footer or master page")))
+        fill_later(package, slots)
+    for table in tables:
+        for cell in descendants(table, "table-cell", "covered-table-cell"):
+            _other_cell(package, cell, where, formulas)
+
+
+def _sheet(package: Package, sheet: Element, formulas: Formulas) -> None:
+    name = attribute(sheet, "name")
+    package.names.sheet(name)
+    where = f"Sheet {name}"
+    for segment, (cell, slots) in cell_segments(_rows(package, sheet), where):
+        found = package.walk.edit(segment)
+        display = joined(slots)
+        if display == segment.text:
+            cut(slots, found)
+            fill_later(package, slots)
+        elif any(map(str.isalpha, display)) and not attribute(cell, "date-value"):
+            # Words around a number come from its format.
+            cut(slots, package.walk.edit_once(Segment(display, where, role=Role.DATA)))
+            fill_later(package, slots)
+        formula, hid_value = _formula(package, cell, where, formulas)
+        if found:
+            text = None if display == segment.text else splice(segment.text, found)
+            package.later(partial(_make_text, cell, text))
+        elif hid_value and segment.text == " ":
+            package.later(partial(_make_text, cell, formula.partition(":")[2] or formula))
+
+
+def _other_cell(package: Package, cell: Element, where: str, formulas: Formulas) -> None:
+    """In a text's table or a chart's, a value stands beside the text that shows it."""
+    _formula(package, cell, where, formulas)
+    if not (value := _value(cell)):
+        return
+    shows = "".join(map(str, cell.itertext()))
+    found = (
+        package.walk.edit_once(Segment(value, where, role=Role.DATA)) if value not in shows else ()
+    )
+
+    def follow_text() -> None:
+        if found or shows != "".join(map(str, cell.itertext())):
+            _make_text(cell, splice(value, found) if found else None)
+
+    package.later(follow_text)
+
+
+def _formula(package: Package, cell: Element, where: str, formulas: Formulas) -> tuple[str, bool]:
+    key = next((key for key in cell.keys() if local(key) == "formula"), None)
+    if key is None:
+        return "", False
+    new, hid_value = formulas.rewritten(cell.get(key, ""), where)
+    if hid_value:
+        package.walk.note("A formula with a hidden value is replaced by its result.")
+        package.later(lambda: cell.attrib.pop(key, ""))
+    else:
+        package.set(cell, key, new)
+    return new, hid_value
+
+
+def _rows(
+    package: Package, sheet: Element
+) -> Iterator[dict[int, tuple[str, tuple[Element, Sequence[Slot]]]]]:
+    for row in descendants(sheet, "table-row"):
+        cells: dict[int, tuple[str, tuple[Element, Sequence[Slot]]]] = {}
+        column = 0
+        for cell in row:
+            slots: list[Slot] = []
+            for paragraph in cell.iterchildren(*_PARAGRAPHS):
+                slots += [Slot("\n")] if slots else []
+                slots += _slots(package, paragraph)
+            display, value = joined(slots), _value(cell)
+            # What is shown says more than the number, where it only adds zeros and dashes.
+            digits = "".join(filter(str.isdigit, display)).lstrip("0")
+            text = display if not value or digits == value else value
+            if text or attribute(cell, "formula"):
+                cells[column] = text or " ", (cell, slots)
+            column += int(attribute(cell, "number-columns-repeated") or 1) or 1
+        yield cells
+
+
+def _value(cell: Element) -> str:
+    if date := attribute(cell, "date-value"):
+        return date.removesuffix("T00:00:00").replace("T", " ")
+    number = attribute(cell, "value")
+    try:
+        return shown(float(number), "")
+    except ValueError:
+        return number
+
+
+def _make_text(cell: Element, text: str | None) -> None:
+    """With a text, that replaces what the cell shows."""
+    for key in cell.keys():
+        if local(key) in (*_VALUES, "formula") or local(key).startswith("number-matrix"):
+            del cell.attrib[key]
+        elif local(key) == "value-type":
+            cell.set(key, "string")
+    if text is not None:
+        for paragraph in list(cell.iterchildren(*_PARAGRAPHS)):
+            remove(paragraph)
+        etree.SubElement(cell, _PARAGRAPHS[0]).text = xml_text(text)
+
+
+def _slots(package: Package, element: Element) -> Iterator[Slot]:
+    package.owned.add(element)
+    if element.text:
+        yield Slot(element.text, element)
+    for child in element:
+        if child.tag in _CHARACTERS:
+            yield Slot(_CHARACTERS[child.tag])
+        elif child.tag.startswith(_TEXT) and child.tag not in _ASIDES:
+            yield from _slots(package, child)
+        if child.tail:
+            yield Slot(child.tail, child, is_tail=True)

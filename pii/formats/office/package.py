@@ -1,0 +1,167 @@
+"""The parts of an office package, and the changes that are waiting to be made to them."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from lxml import etree
+
+from pii.base.errors import ItemError
+from pii.formats import zips
+from pii.formats.document import LimitError
+from pii.formats.names import Names
+from pii.formats.stock import is_stock
+from pii.formats.walk import Walk
+
+Element = etree._Element
+
+MAX_XML_BYTES = 256 << 20
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Package:
+    """Nothing is changed until all has been offered, so that no edit alters what is offered."""
+
+    def __init__(self, data: bytes, walk: Walk) -> None:
+        self.walk = walk
+        self.names = Names(walk)
+        with zips.open_zip(data) as archive:
+            members = zips.members(archive, walk.budget)
+            if sum(m.file_size for m in members if m.filename.endswith(".xml")) > MAX_XML_BYTES:
+                raise LimitError(f"it holds more than {MAX_XML_BYTES >> 20} MiB of XML")
+            self.files = {m.filename.replace("\\", "/"): zips.unpack(archive, m) for m in members}
+        self.trees: dict[str, Element] = {}
+        self.renamed: dict[str, str] = {}
+        self.owned: set[Element] = set()  # elements whose text has been dealt with
+        self._changes: list[Callable[[], object]] = []
+
+    def parse(self, name: str, *, is_vital: bool = False) -> bool:
+        """Make a tree of a part. One that is damaged is left out, unless it is vital."""
+        root = parsed(self.files.get(name, b""))
+        if root is not None:
+            self.trees[name] = root
+        elif is_vital:
+            raise ItemError("it is damaged: a main part is missing or is not valid XML")
+        else:
+            self.walk.leave_out(f"Part {name}", "it is damaged")
+            self.drop(name)
+        return root is not None
+
+    def drop(self, name: str) -> None:
+        self.files.pop(name, None)
+        self.trees.pop(name, None)
+
+    def nest_files(self, is_picture: Callable[[str], bool]) -> None:
+        """Have all parts that are no XML read by their own formats."""
+        for number, name in enumerate([name for name in self.files if name not in self.trees], 1):
+            folder, base = posixpath.split(name)
+            visit, kind = (
+                (self.walk.picture, "Picture") if is_picture(name) else (self.walk.file, "")
+            )
+            copy = visit(self.files[name], name, f"{kind or 'Embedded file'} {base}")
+            if copy is None:
+                self.drop(name)
+                continue
+            self.files[name] = copy.data
+            stem, suffix = posixpath.splitext(base)
+            # No reader sees a part's name, so one that a person may have chosen simply goes.
+            if copy.suffix or not is_stock(stem):
+                self.renamed[name] = posixpath.join(folder, f"part{number}{copy.suffix or suffix}")
+
+    def later(self, change: Callable[[], object]) -> None:
+        if self.walk.writing:
+            self._changes.append(change)
+
+    def set(self, element: Element, key: str | None, value: str) -> None:
+        """Set an attribute, or with no key the text."""
+        if not self.walk.writing or value == (element.get(key) if key else element.text):
+            return
+        if key:
+            self.later(lambda: element.set(key, xml_text(value)))
+        else:
+            self.later(lambda: setattr(element, "text", xml_text(value)))
+
+    def remove(self, element: Element) -> None:
+        self.later(lambda: remove(element))
+
+    def apply_changes(self) -> None:
+        for change in self._changes:
+            change()
+        self._changes.clear()
+
+    def packed(self) -> bytes:
+        return zips.pack(
+            {
+                self.renamed.get(name, name): _serialized(self.trees[name])
+                if name in self.trees
+                else data
+                for name, data in self.files.items()
+            }
+        )
+
+
+def parsed(data: bytes) -> Element | None:
+    """Without comments and instructions. A part that declares entities is not trusted."""
+    parser = etree.XMLParser(
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        # Excel leaves this tag open in the captions of its buttons.
+        root = etree.fromstring(
+            data.replace(b"<br>", b"<br/>") if data[:5] == b"<xml " else data, parser
+        )
+    except etree.XMLSyntaxError:
+        return None
+    declared = root.getroottree().docinfo.internalDTD  # type: ignore[attr-defined]
+    return None if declared is not None and declared.entities() else root
+
+
+@lru_cache(maxsize=4096)
+def local(tag: str) -> str:
+    """A name without its namespace, which differs between the editions of one standard."""
+    return tag.rpartition("}")[2]
+
+
+def attribute(element: Element, name: str) -> str:
+    """By its local name."""
+    return next((str(value) for key, value in element.items() if local(key) == name), "")
+
+
+def ancestors(element: Element, *names: str) -> Iterator[Element]:
+    return element.iterancestors(*(f"{{*}}{name}" for name in names))  # type: ignore[arg-type]
+
+
+def descendants(element: Element, *names: str) -> Iterator[Element]:
+    return element.iter(*(f"{{*}}{name}" for name in names))  # type: ignore[arg-type,return-value]
+
+
+def sibling_tag(element: Element, name: str) -> str:
+    """The tag `name` in the element's namespace."""
+    return element.tag[: element.tag.rfind("}") + 1] + name
+
+
+def remove(element: Element) -> None:
+    """Take an element out, and keep the text that follows it."""
+    parent, previous = element.getparent(), element.getprevious()
+    if parent is None:
+        return
+    if element.tail and previous is not None:
+        previous.tail = (previous.tail or "") + element.tail
+    elif element.tail:
+        parent.text = (parent.text or "") + element.tail
+    parent.remove(element)
+
+
+def xml_text(text: str) -> str:
+    return _NOT_XML.sub("\ufffd", text)
+
+
+def _serialized(root: Element) -> bytes:
+    head = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n'
+    return head + etree.tostring(root, encoding="UTF-8", xml_declaration=False)

@@ -1,0 +1,198 @@
+"""Every attribute and text of a part that no paragraph or cell has claimed."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+
+from pii.base.findings import PiiType
+from pii.base.segments import Replacement, Role, Segment, splice
+from pii.formats import embedded
+from pii.formats.names import link
+from pii.formats.office.formulas import Formulas
+from pii.formats.office.package import Element, Package, attribute, local, sibling_tag
+from pii.formats.office.paragraphs import field_replacements
+from pii.formats.office.vocabulary import Kind
+from pii.formats.runs import merged, spread
+from pii.formats.stock import is_nobody, is_schema, is_stock
+from pii.formats.walk import marked
+
+_GUID = r"(?:tc=)?\{?[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}\}?"
+NUMBER = r"-?\d*\.?\d+(?:[Ee][+-]?\d+)?(?:[a-z]{1,4}|[%*])?"
+_RANGE = r"\$?[A-Z]{1,3}\$?\d{1,7}(?::\$?[A-Z]{1,3}\$?\d{1,7})?"
+_HARMLESS = re.compile(
+    rf"{_GUID}|\d{{4}}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?|\+m[jn]-\w\w"
+    r"|(?:Libre|Open|Star|Collabora)\w+\S*/\S+ \S+"
+)
+_SETTING = re.compile(
+    rf"{_RANGE}|{NUMBER}|[a-z][A-Za-z0-9]*(?:-[A-Za-z]+)*|#?[0-9A-Fa-f]{{6,32}}|[A-Z]{{1,3}}|\W+"
+    rf"|{_HARMLESS.pattern}|_x0000_\w+|[a-z]{{2,3}}(?:-[A-Za-z0-9]{{2,4}})+|rId\w+|R[0-9a-f]{{16}}"
+    rf"|-?[\d.]+[a-z]*(?:,\s?-?[\d.]+[a-z]*)+|{_RANGE}(?: {_RANGE})+|ooo?w?:\w+|chart:\w+"
+)
+_MARKED = {Kind.PERSON: PiiType.PERSON, Kind.ACCOUNT: PiiType.USERNAME, Kind.COMPANY: PiiType.ORG}
+_HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)|[^&]+', re.DOTALL)
+# Excel asks to repair a file in which one of these is longer.
+_LONGEST = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255, "tooltip": 255}
+
+
+class Values:
+    def __init__(self, package: Package, vocabulary: Mapping[str, Kind], formulas: Formulas):
+        self._package, self._walk = package, package.walk
+        self._vocabulary, self._formulas = vocabulary, formulas
+        self._kinds: dict[tuple[str, str], Kind] = {}
+        # Set by a format that has links into its own package.
+        self.link: Callable[[str, str], str] = lambda target, where: link(self._walk, target, where)
+
+    def visit(self, root: Element, where: str) -> None:
+        owned, kinds = self._package.owned, self._kinds
+        for element in root.iter():
+            tag = element.tag
+            for key, value in element.items():
+                kind = kinds.get((tag, key)) or self._kind(tag, key)
+                if kind is not Kind.SETTING and not (kind is Kind.UNKNOWN and is_setting(value)):
+                    self._value(element, key, kind, where)
+            if element.text and element not in owned and not element.text.isspace():
+                self._value(element, None, kinds.get((tag, "")) or self._kind(tag, ""), where)
+            if element.tail and not element.tail.isspace() and element.getparent() not in owned:
+                self._tail(element, where)
+
+    def _kind(self, tag: str, key: str) -> Kind:
+        name = f"{local(tag)}@{local(key)}" if key else local(tag)
+        namespaces = [text[1 : text.index("}")] for text in (tag, key) if text.startswith("{")]
+        kind = self._vocabulary.get(name) or self._vocabulary.get(f"@{local(key)}", Kind.UNKNOWN)
+        # The captions of Excel's buttons and notes are HTML, in no namespace.
+        is_known = all(map(is_schema, namespaces)) if namespaces else tag in ("div", "font")
+        if not is_known:
+            kind = Kind.FOREIGN
+        elif kind is Kind.UNKNOWN and key.endswith(("style-name", "class-names")):
+            kind = Kind.STYLE
+        self._kinds[tag, key] = kind
+        return kind
+
+    def _value(self, element: Element, key: str | None, kind: Kind, where: str) -> None:
+        old = (element.get(key) if key else element.text) or ""
+        if kind is Kind.SETTING or not old or is_schema(old):
+            return
+        new = embedded.base64_file(self._walk, old, f"{where}, embedded file")
+        if new is None:
+            new = self._reference(kind, old, where)
+        if new is None:
+            new = self._text(element, key, kind, old, where)
+        if new != old:
+            self._package.set(element, key, new[: _LONGEST.get(key or "")])
+            self._package.later(lambda: _now_text(element, key))
+
+    def _reference(self, kind: Kind, old: str, where: str) -> str | None:
+        """Values with a syntax, which has to hold in the copy."""
+        names = self._package.names
+        match kind:
+            case Kind.STYLE:
+                return names.identifier(old, "Style")
+            case Kind.NAME:
+                return names.identifier(old, f"{where}, name", Role.NAME)
+            case Kind.SHEET:
+                return names.sheet_reference(old)
+            case Kind.FORMULA:
+                return self._formulas.rewritten(old, where)[0]
+            case Kind.FIELD:
+                return splice(old, merged(field_replacements(self._package, old)))
+            case Kind.LINK:
+                return old if is_stock(old) else self.link(old, f"{where}, link")
+            case Kind.PAGE_HEADER:
+                return self._page_header(old, f"{where}, header or footer")
+            case Kind.NUMBER_FORMAT:
+                return re.sub(r'"[^"]*"', self._format_text, old)
+        return None
+
+    def _text(self, element: Element, key: str | None, kind: Kind, old: str, where: str) -> str:
+        name = local(key or element.tag)
+        if kind in _MARKED:
+            if len(old.strip()) == 1:  # Hidden as a value, a lone initial would be found all over.
+                return ""
+            if is_nobody(old):
+                return old
+            return self._walk.text_once(marked(old, _MARKED[kind], f"{where}, {name}"))
+        if kind is Kind.TEXT:
+            segment = Segment(old, f"{where}, {name}")
+        elif kind in (Kind.VALUE, Kind.FOREIGN):
+            if _HARMLESS.fullmatch(old) and kind is Kind.FOREIGN:
+                return old
+            if re.fullmatch(r"-?\d{1,4}|-?\d*\.\d+(?:E[+-]?\d+)?|true|false", old):
+                return old
+            hint = _field_name(element) or (name if kind is Kind.FOREIGN else "")
+            segment = Segment(old, where, hint, Role.CELL if hint else Role.TEXT)
+        elif is_stock(old) or _HARMLESS.fullmatch(old) or (not key and re.fullmatch(NUMBER, old)):
+            return old
+        else:
+            segment = Segment(old, f"{where}, {name}", role=Role.DATA if key else Role.TEXT)
+        return self._walk.text_once(segment)
+
+    def _tail(self, element: Element, where: str) -> None:
+        new = self._walk.text(Segment(element.tail or "", where))
+        self._package.later(lambda: setattr(element, "tail", new))
+
+    def _format_text(self, literal: re.Match[str]) -> str:
+        if not re.search(r"[^\W\d_]{3}", literal[0]):
+            return literal[0]
+        return f'"{self._walk.text_once(Segment(literal[0][1:-1], "Number format"))}"'
+
+    def _page_header(self, code: str, where: str) -> str:
+        """Text with codes for its place and font: `&L&"Arial"Ines Vogt&RPage &P`."""
+        pieces = _HEADER_CODE.findall(code)
+        texts = [_header_text(piece) for piece in pieces]
+        cuts: dict[int, list[Replacement]] = {}
+        for index, replacement in spread(texts, self._walk.edit(Segment("".join(texts), where))):
+            cuts.setdefault(index, []).append(replacement)
+        for index, replacements in cuts.items():
+            if texts[index].strip():
+                pieces[index] = splice(texts[index], replacements).replace("&", "&&")
+        return "".join(pieces)[:255] if cuts else code
+
+
+@lru_cache(maxsize=1 << 14)
+def is_setting(value: str) -> bool:
+    return not value or bool(_SETTING.fullmatch(value))
+
+
+def _header_text(piece: str) -> str:
+    if not piece.startswith("&") or piece == "&&":
+        return piece.replace("&&", "&")
+    return "\t" if piece[1] in "LCRPNDTAFZG" else ""
+
+
+def _field_name(element: Element) -> str:
+    """The name of the custom property, variable or pivot field that a value belongs to."""
+    for owner in (element, *element.iterancestors()):
+        if local(owner.tag) in (
+            "property",
+            "user-defined",
+            "docVar",
+            "cacheField",
+            "user-field-decl",
+        ):
+            return attribute(owner, "name")
+    return ""
+
+
+def _now_text(element: Element, key: str | None) -> None:
+    """A number or date that has become a token has to be declared as text."""
+    name, parent = local(element.tag), element.getparent()
+    if name in ("i4", "i8", "r8", "filetime"):
+        element.tag = sibling_tag(element, "lpwstr")
+    elif name in ("n", "d") and key == "v" and parent is not None:
+        element.tag = sibling_tag(element, "s")
+        kinds = {local(item.tag) for item in parent} - {"m"}
+        if local(parent.tag) == "sharedItems":
+            flags = {"Number": "n" in kinds, "Date": "d" in kinds, "MixedTypes": len(kinds) > 1}
+            kept = {k: v for k, v in parent.items() if k in ("count", "containsBlank", "longText")}
+            parent.attrib.clear()
+            parent.attrib.update(kept | {f"contains{k}": "1" for k, on in flags.items() if on})
+    elif name == "v" and parent is not None and local(parent.tag) == "cell":
+        parent.set("t", "str")
+    elif key and local(key) == "fullDate":
+        del element.attrib[key]
+    elif not key or local(key) in ("value", "date-value"):
+        for type_key in [k for k in element.keys() if local(k) == "value-type"]:
+            element.set(type_key, "string")
+            if key:
+                element.set(key.replace(local(key), "string-value"), element.attrib.pop(key, ""))
+                break

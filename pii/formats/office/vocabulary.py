@@ -1,0 +1,141 @@
+"""What the attributes and texts of office XML mean. Anything not listed here is examined too.
+
+An entry is `element@attribute`, `@attribute` for any element, or `element` for its text. Names
+are without their namespaces.
+"""
+
+from enum import Enum, auto
+
+
+class Kind(Enum):
+    UNKNOWN = auto()  # examined, unless it has the shape of a setting
+    FOREIGN = auto()  # of no office schema: examined, with its name as the hint
+    SETTING = auto()  # geometry and the like, or dealt with elsewhere
+    TEXT = auto()
+    VALUE = auto()  # text, or a number that may be an id
+    LABEL = auto()  # a name that programs choose, and people may
+    PERSON = auto()
+    ACCOUNT = auto()
+    COMPANY = auto()
+    STYLE = auto()  # an identifier that others refer to
+    NAME = auto()  # the same, and chosen by a person
+    SHEET = auto()
+    FORMULA = auto()
+    FIELD = auto()
+    LINK = auto()
+    NUMBER_FORMAT = auto()
+    PAGE_HEADER = auto()
+
+
+def _table(entries: dict[Kind, str]) -> dict[str, Kind]:
+    return {entry: kind for kind, text in entries.items() for entry in text.split()}
+
+
+OFFICE_OPEN_XML = _table(
+    {
+        Kind.SETTING: """
+            Default@ContentType Default@Extension Override@ContentType Override@PartName
+            Relationship@Target Relationship@TargetMode Relationship@Id tableColumn@name
+            c@r c@s c@t row@r row@spans lang@val lang@eastAsia themeFontLang@eastAsia @characterSet
+            created@type modified@type language
+            @Ignorable @Requires @fmla @path @adj @eqn @formulas @connectlocs @connectangles
+            @textboxrect @coordsize @coordorigin @wrapcoords @limo @spid @shapeId @ShapeID @ObjectID
+            @DrawAspect @ObjectType @ProgID @progId @Type @fillcolor @strokecolor @color2 @inset
+            shape@style rect@style roundrect@style oval@style line@style group@style textbox@style
+            div@style textpath@style shape@type shapetype@id shape@id line@from line@to h@position
+            h@xrange h@yrange @script font@typeface lsdException@name compatSetting@name
+            gd@name @panose @uri @nameLen @bwMode @appName @filterPrivacy
+            @presName @presStyleLbl @loTypeId @qsTypeId @csTypeId @uniqueId styleLbl@name
+            layoutNode@name forEach@name choose@name if@name else@name @forName @refForName
+            @styleLbl @ptType @axis @st @cnt @step @hideLastTrans feature@name metadataType@name
+            tableStyleInfo@name pivotTableStyleInfo@name @defaultTableStyle @defaultPivotStyle
+            @providerId lvlText@val dataBinding@prefixMappings dataBinding@xpath
+            Anchor attrName strVal@val AppVersion @sqref sqref AutoFill MoveWithCells SizeWithCells
+            TextHAlign TextVAlign tav@fmla animMotion@path animEffect@filter @prstName
+        """,
+        Kind.TEXT: """
+            @descr @title @tooltip @display @alt @caption @prompt @promptTitle @error @errorTitle
+            @displayText @comment @description @text @string @totalsRowLabel @altText
+            @altTextSummary @dataCaption @grandTotalCaption @rowHeaderCaption @colHeaderCaption
+            @command @connection alias@val helpText@val statusText@val tblCaption@val
+            tblDescription@val listEntry@val cacheField@name dataField@name pivotField@name
+            section@name custShow@name scenario@name item@n title subject description keywords
+            category contentStatus text
+        """,
+        Kind.VALUE: """
+            s@v n@v d@v v lpwstr lpstr bstr i4 i8 r8 filetime docVar@val default@val tag@val
+            listItem@value filter@val customFilter@val inputCells@val attr@val identifier
+            @fullDate
+        """,
+        Kind.LABEL: "@name @typeface @ascii @hAnsi @eastAsia @cs name@val rFont@val altName@val",
+        Kind.PERSON: """
+            @author @initials @refreshedBy @userName @lastModifiedBy person@displayName
+            cmAuthor@name author@name scenario@user creator lastModifiedBy Manager author
+        """,
+        Kind.ACCOUNT: "@userId",
+        Kind.COMPANY: "Company",
+        Kind.STYLE: """
+            @styleId pStyle@val rStyle@val tblStyle@val basedOn@val next@val link@val
+            numStyleLink@val styleLink@val clickAndTypeStyle@val defaultTableStyle@val
+            cellStyle@name @dataCellStyle @headerRowCellStyle @totalsRowCellStyle @codeName
+        """,
+        Kind.NAME: """
+            bookmarkStart@name hyperlink@anchor definedName@name table@name table@displayName
+            worksheetSource@name
+        """,
+        Kind.SHEET: "sheet@name sheetName@val @sheet",
+        Kind.FORMULA: """
+            f formula formula1 formula2 definedName calculatedColumnFormula totalsRowFormula
+            hyperlink@location @refersTo @fmlaLink @fmlaRange @textlink @formula FmlaLink FmlaRange
+        """,
+        Kind.FIELD: "@instr",
+        Kind.LINK: "@href @url @sourceFile @odcFile HyperlinkBase Template",
+        Kind.NUMBER_FORMAT: "@formatCode formatCode",
+        Kind.PAGE_HEADER: "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter",
+    }
+)
+OPENDOCUMENT = _table(
+    {
+        Kind.SETTING: """
+            @full-path @media-type @d @points @viewBox @transform @enhanced-path @text-areas
+            @glue-points @modifiers @handle-position equation@formula equation@name @clip @panose-1
+            @border @border-top @border-bottom @border-left @border-right @border-line-width
+            @shadow @text-position @num-format @num-prefix @num-suffix @bullet-char @list-format
+            @num-list-format @rfc-language-tag @control-implementation config-item@name
+            config-item-set@name editing-duration @time-value @duration @filter-name @class
+            table-cell@value table-cell@date-value table-cell@formula covered-table-cell@value
+            covered-table-cell@date-value covered-table-cell@formula @mime-type @id @change-id
+            @continue-list @ref-name @about @resource @property-name @print @rel-width @rel-height
+            @table-template-name @sub-view-size @vrp @vpn @vup @direction @line-skew
+        """,
+        Kind.TEXT: """
+            @title @label @description @current-value @alternative-text @key1 @key2 title desc
+            subject description keyword
+        """,
+        Kind.VALUE: "@string-value @value @date-value user-defined",
+        Kind.LABEL: "@display-name @font-family @font-family-asian @font-family-complex @name",
+        Kind.PERSON: """
+            creator initial-creator printed-by creator-initials sender-initials @author
+        """,
+        Kind.STYLE: """
+            style@name font-face@name master-page@name page-layout@name list-style@name
+            outline-style@name number-style@name date-style@name time-style@name text-style@name
+            currency-style@name percentage-style@name boolean-style@name fill-image@name
+            gradient@name marker@name presentation-page-layout@name @master-page-name
+            @page-layout-name @font-name @font-name-asian @font-name-complex @fill-image-name
+            @fill-gradient-name @marker-start @marker-end @presentation-page-layout-name
+        """,
+        Kind.NAME: """
+            bookmark@name bookmark-start@name bookmark-end@name bookmark-ref@ref-name
+            reference-mark@name reference-mark-start@name reference-mark-end@name
+            reference-ref@ref-name named-range@name named-expression@name database-range@name
+        """,
+        Kind.SHEET: "table@name",
+        Kind.FORMULA: """
+            @formula @expression @condition @cell-range-address @base-cell-address @print-ranges
+            @target-range-address @values-cell-range-address @label-cell-address @end-cell-address
+            @notify-on-update-of-ranges @cell-range @buttons condition@value @linked-cell
+        """,
+        Kind.LINK: "@href",
+    }
+)

@@ -1,0 +1,9 @@
+"""Known kinds of files that are not read. They are skipped by name, and never tried as text."""
+
+from pii.base.errors import NoTextError
+from pii.formats.document import Budget, Document
+from pii.formats.sniffing import unsupported_kind
+
+
+def read(data: bytes, name: str, budget: Budget) -> Document:
+    raise NoTextError(f"unsupported: {unsupported_kind(data[:4096])}")

@@ -1,0 +1,80 @@
+"""Excel 97 workbooks. The copy is one CSV file, with each sheet under its name."""
+
+import csv
+import io
+from collections.abc import Iterator
+
+import xlrd
+
+from pii.base.errors import ItemError
+from pii.base.segments import Role, Segment
+from pii.formats.numbers import DATE, shown
+from pii.formats.tables import cell_segments
+from pii.formats.walk import Walk, Walked
+from pii.formats.zips import LOCKED
+
+_Place = tuple[int, int]
+
+
+def _traverse(data: bytes, walk: Walk) -> bytes:
+    walk.note("The copy of an XLS file holds only the values and comments of its cells.")
+    copy = io.StringIO()
+    book = _open(data)
+    for sheet in book.sheets():
+        where = f"Sheet {sheet.name}"
+        name = walk.text(Segment(sheet.name, "Sheet name", role=Role.NAME, lead="\n\n"))
+        rows = [[""] * sheet.ncols for _ in range(sheet.nrows)]
+        for segment, (row, column) in cell_segments(_rows(book, sheet), where):
+            text = walk.text(segment)
+            is_number = sheet.cell_type(row, column) != xlrd.XL_CELL_TEXT and text == segment.text
+            rows[row][column] = text if is_number else _inert(text)
+        for _, note in sorted(sheet.cell_note_map.items()):
+            rows.append([_inert(walk.text(Segment(note.text, f"{where}, comment")))])
+        if rows:
+            csv.writer(copy).writerows([[_inert(name)], *rows, []] if book.nsheets > 1 else rows)
+    # Without the mark, Excel does not take it for UTF-8.
+    return copy.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _open(data: bytes) -> xlrd.Book:
+    try:
+        # Its log would print pieces of the file.
+        return xlrd.open_workbook(
+            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+    except xlrd.XLRDError as error:
+        raise ItemError(LOCKED if "encrypted" in str(error) else "it is damaged") from None
+
+
+def _rows(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Iterator[dict[int, tuple[str, _Place]]]:
+    for row in range(sheet.nrows):
+        texts = enumerate(_text(book, cell) for cell in sheet.row(row))
+        yield {column: (text, (row, column)) for column, text in texts if text}
+
+
+def _text(book: xlrd.Book, cell: xlrd.sheet.Cell) -> str:
+    if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+        style = book.format_map.get(book.xf_list[cell.xf_index].format_key)
+        code = DATE if cell.ctype == xlrd.XL_CELL_DATE else style and style.format_str
+        return shown(float(cell.value), code or "", from_1904=bool(book.datemode))
+    if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+        return "TRUE" if cell.value else "FALSE"
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code.get(cell.value, "#N/A"))
+    return str(cell.value).strip()
+
+
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def _traverse_copy(copy: bytes, walk: Walk) -> bytes:
+    for row in csv.reader(io.StringIO(copy.decode("utf-8-sig"), newline="")):
+        for text in row:
+            walk.edit(Segment(text, role=Role.CELL))
+    return copy
+
+
+_FORMAT = Walked("xls", _traverse, ".csv", _traverse_copy)
+read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
