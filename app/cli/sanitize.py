@@ -1,0 +1,72 @@
+"""`hushmark sanitize`, and what every command that runs a job shares with it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app import wording
+from app.cli.console import say, watching
+from pii.base.status import Mode, Status
+
+if TYPE_CHECKING:
+    from pii.run.index import Totals
+    from pii.run.plan import Plan
+
+ModeOption = Annotated[
+    Mode | None,
+    typer.Option(help="sterilize: rules and a model. flag: rules alone.", case_sensitive=False),
+]
+PolicyOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Declared terms, allowed values and patterns.")
+]
+
+
+def sanitize(
+    path: Annotated[Path, typer.Argument(help="A folder, a file or a manifest.", readable=False)],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The output folder. A manifest has a default."),
+    ] = None,
+    mode: ModeOption = None,
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Let the model check the result.")
+    ] = False,
+    scope: Annotated[str | None, typer.Option(help="Jobs of one scope share tokens.")] = None,
+    policy: PolicyOption = None,
+    require_signed: Annotated[
+        bool, typer.Option("--require-signed", help="Verify the manifest's signature first.")
+    ] = False,
+    extract: Annotated[
+        bool, typer.Option("--extract", help="Read the manifest's roots, not its extract index.")
+    ] = False,
+) -> None:
+    """Sanitize a folder, a file or a manifest. The default mode is sterilize."""
+    from pii.run.plan import Request, plan
+
+    totals = run_plan(
+        plan(Request(path, out, mode, verify, scope, policy, require_signed, extract))
+    )
+    raise typer.Exit(totals.exit_code)
+
+
+def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
+    """Run with progress on stderr, and say how it ended."""
+    from pii.run.pipeline import examiner_for, run
+    from pii.run.survey import language_warnings
+
+    examiner = examiner_for(plan.job)
+    for warning in language_warnings(plan) if examiner else ():
+        say(warning)
+    with watching() as monitor:
+        totals = run(plan, monitor, examiner)
+    job = totals.job
+    if job.stopped:
+        say(f"The run stopped: {job.stopped}")
+    say(wording.outcome(totals, noun, plural))
+    say(f"Job {job.id}, {job.sterilizer}. Output: {job.out}")
+    if totals.awaiting_review or totals.statuses[Status.ERROR] or totals.statuses[Status.SKIPPED]:
+        say(f"See what was withheld, and why: hushmark review {job.id} list")
+    if job.mode is Mode.FLAG:
+        say(wording.FLAG_MODE)
+    return totals

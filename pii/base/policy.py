@@ -1,0 +1,134 @@
+"""The policy file: what the user declares, allows and switches off."""
+
+import tomllib
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import re2
+
+from pii.base.decoding import decode
+from pii.base.errors import InputError, ItemError
+from pii.base.files import write_atomically
+from pii.base.findings import PiiType
+
+
+class Preset(StrEnum):
+    DOCUMENTS = "documents"
+    TRAJECTORIES = "trajectories"
+
+
+class Pattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    type: PiiType
+    regex: str
+
+
+class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    preset: Preset | None = None  # None leaves it to the command
+    allow: tuple[str, ...] = ()
+    off: tuple[PiiType, ...] = ()
+    declare: dict[PiiType, tuple[str, ...]] = {}
+    patterns: tuple[Pattern, ...] = ()
+
+    def declared(self) -> dict[str, PiiType]:
+        return {term.strip(): type for type, terms in self.declare.items() for term in terms}
+
+
+def load_policy(path: Path) -> Policy:
+    try:
+        return parse_policy(tomllib.loads(decode(path.read_bytes())[0]))
+    except OSError as error:
+        raise InputError(f"The policy {path} cannot be read: {error.strerror}.") from None
+    except (tomllib.TOMLDecodeError, ItemError, InputError) as error:
+        raise InputError(f"The policy {path} is invalid: {error}") from None
+
+
+def parse_policy(table: dict[str, Any]) -> Policy:
+    try:
+        policy = msgspec.convert(_in_standard_case(table), Policy)
+    except msgspec.ValidationError as error:
+        raise InputError(name_the_key(error)) from None
+    for type, terms in policy.declare.items():
+        if any(len(term.strip()) < 2 for term in terms):
+            raise InputError(f"`declare.{type}` holds a term of fewer than two characters")
+    if any(not entry.strip("*. ") for entry in policy.allow):
+        raise InputError("`allow` holds an entry that is empty or matches everything")
+    for number, pattern in enumerate(policy.patterns):
+        _check_regex(pattern.regex, f"patterns[{number}].regex")
+    return policy
+
+
+def save_policy(path: Path, policy: Policy) -> None:
+    """Write the policy, keeping the comments around all that did not change."""
+    import tomlkit
+
+    table = msgspec.json.decode(msgspec.json.encode(policy))
+    parse_policy(table)
+    try:
+        document = tomlkit.parse(decode(path.read_bytes())[0] if path.exists() else "")
+        for key in set(document) - set(table):
+            del document[key]
+        document.update({key: new for key, new in table.items() if document.get(key) != new})
+        write_atomically(path, tomlkit.dumps(document).encode())
+    except OSError as error:
+        raise InputError(f"The policy {path} cannot be saved: {error.strerror}.") from None
+
+
+@cache
+def compile_pattern(regex: str) -> Any:
+    """Users' patterns run on RE2, which takes linear time whatever they are."""
+    options = re2.Options()
+    options.log_errors = False
+    return re2.compile(regex, options)
+
+
+def name_the_key(error: msgspec.DecodeError) -> str:
+    return str(error).replace("`$.", "`").replace("Object ", "it ").replace(" field ", " key ")
+
+
+def _check_regex(regex: str, key: str) -> None:
+    try:
+        compiled = compile_pattern(regex)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace").partition(":")[0]
+        hint = "Patterns use RE2 syntax, without look-around or back-references"
+        raise InputError(f"`{key}` is not a valid pattern ({cause}). {hint}.") from None
+    if compiled.fullmatch(""):
+        raise InputError(f"`{key}` matches empty text")
+
+
+def _in_standard_case(table: dict[str, Any]) -> dict[str, Any]:
+    table = {key.lower(): value for key, value in table.items()}
+    if isinstance(table.get("preset"), str):
+        table["preset"] = table["preset"].lower()
+    if isinstance(table.get("off"), list):
+        table["off"] = [_type(name, "off") for name in table["off"]]
+    if isinstance(table.get("declare"), dict):
+        table["declare"] = _declared(table["declare"])
+    if isinstance(table.get("patterns"), list):
+        table["patterns"] = [_pattern(entry) for entry in table["patterns"]]
+    return table
+
+
+def _declared(table: dict[str, Any]) -> dict[str, list[object]]:
+    merged: dict[str, list[object]] = {}
+    for name, terms in table.items():
+        listed = terms if isinstance(terms, list) else [terms]
+        merged.setdefault(_type(name, "declare"), []).extend(listed)
+    return merged
+
+
+def _pattern(entry: object) -> object:
+    if not isinstance(entry, dict):
+        return entry
+    entry = {key.lower(): value for key, value in entry.items()}
+    return entry | ({"type": _type(entry["type"], "patterns.type")} if "type" in entry else {})
+
+
+def _type(name: object, key: str) -> str:
+    standard = str(name).strip().upper().replace(" ", "_").replace("-", "_")
+    if standard not in PiiType.__members__:
+        raise InputError(f"`{key}` has the unknown type {name!r}. Use: {', '.join(PiiType)}.")
+    return standard

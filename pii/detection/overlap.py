@@ -1,0 +1,41 @@
+"""Looking across the cuts of a long text, so that no cut hides a value."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from pii.base.findings import Drop, Finding, Hold
+from pii.base.segments import Segment
+
+Placed = TypeVar("Placed", Finding, Drop, Hold)
+
+
+class Overlap:
+    """Segments with the text around them folded in, and the way back to their own offsets."""
+
+    def __init__(self, segments: Sequence[Segment], reach: int | None = None) -> None:
+        self.segments = list(segments)
+        self._own: dict[int, tuple[int, int]] = {}
+        for index, segment in enumerate(segments):
+            if segment.before or segment.after:
+                before = segment.before[-reach:] if reach else segment.before
+                text = before + segment.text + segment.after[:reach]
+                self.segments[index] = replace(segment, text=text, before="", after="")
+                self._own[index] = len(before), len(segment.text)
+
+    def clip_span(self, segment: int, start: int, end: int) -> tuple[int, int] | None:
+        if segment not in self._own:
+            return start, end
+        offset, length = self._own[segment]
+        if start == end:  # a doubt about the segment as a whole
+            return 0, 0
+        start, end = max(start - offset, 0), min(end - offset, length)
+        return (start, end) if start < end else None
+
+    def clip(self, found: Iterable[Placed]) -> list[Placed]:
+        """A value that straddles a cut is hidden in two halves, one in each segment."""
+        if not self._own:
+            return list(found)
+        spans = ((one, self.clip_span(one.segment, one.start, one.end)) for one in found)
+        return [replace(one, start=span[0], end=span[1]) for one, span in spans if span]

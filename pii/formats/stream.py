@@ -1,0 +1,68 @@
+"""Text and JSON Lines that are too large to hold, as a series of documents that join back."""
+
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from pii.base.chunks import cut_point
+from pii.base.decoding import MIXED_ENCODINGS, detect_encoding
+from pii.base.errors import ItemError
+from pii.formats import json_leaves, json_text, registry
+from pii.formats.document import Document
+from pii.formats.pieces import OVERLAP_CHARS, PIECE_CHARS, plain_document
+from pii.formats.text import starts_like_json
+
+STREAM_FROM_BYTES = 8 << 20
+MAX_STREAMED_BYTES = 8 << 30
+MAX_HELD_BYTES = 256 << 20
+# Only the first document of a copy starts with a byte order mark.
+_WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+
+
+def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
+    """None for a file that has to be read whole."""
+    head = file.read(STREAM_FROM_BYTES)
+    file.seek(0)
+    if registry.format_name(name, head[:4096]) not in (registry.TEXT, json_text.FORMAT):
+        return None
+    encoding = detect_encoding(head)
+    start = head.decode(encoding, errors="replace")
+    is_lines = starts_like_json(start) and json_leaves.is_json(start.lstrip().partition("\n")[0])
+    if not is_lines and _opens_json(start):
+        return None
+    text = io.TextIOWrapper(file, encoding, newline="\n")
+    return _strictly(_json_lines(text, encoding) if is_lines else _plain(text, encoding))
+
+
+def _opens_json(start: str) -> bool:
+    # A log line such as `[2026-01-05 10:00] started` does not.
+    return "".join(start[:200].split()).startswith(('{"', "[{", '["', "[["))
+
+
+def _strictly(parts: Iterator[Document]) -> Iterator[Document]:
+    try:
+        yield from parts
+    except UnicodeDecodeError:
+        raise ItemError(MIXED_ENCODINGS) from None
+
+
+def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
+    before = ahead = ""
+    while ahead := ahead + file.read(PIECE_CHARS + OVERLAP_CHARS - len(ahead)):
+        end = cut_point(ahead, 0, PIECE_CHARS) if len(ahead) > PIECE_CHARS else len(ahead)
+        piece, ahead = ahead[:end], ahead[end:]
+        yield plain_document(piece, encoding, before, ahead[:OVERLAP_CHARS])
+        before = (before + piece)[-OVERLAP_CHARS:]
+        encoding = _WITHOUT_MARK.get(encoding, encoding)
+
+
+def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
+    line = 1
+    while piece := file.read(PIECE_CHARS):
+        rest = file.readline(MAX_HELD_BYTES)
+        if len(rest) == MAX_HELD_BYTES:
+            raise ItemError(f"it has a line of more than {MAX_HELD_BYTES >> 20} MiB")
+        piece += rest
+        yield json_text.parse(piece, encoding, line) or plain_document(piece, encoding)
+        line += piece.count("\n")
+        encoding = _WITHOUT_MARK.get(encoding, encoding)

@@ -1,0 +1,125 @@
+"""Writing the sanitized text and copy of a document, and reading that copy back."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pii.base.findings import Detector, Hold, HoldReason
+from pii.base.segments import Replacement, Segment
+from pii.base.tokens import ANY_TOKEN
+from pii.detection.terms import Haystack, TermFinder
+from pii.formats import registry
+from pii.formats.document import Document, Edits, plain_text
+from pii.run.pool import Work
+from pii.run.reading import read_unchanged
+from pii.run.rulings import Local
+from pii.run.state import JobState
+from pii.stores.packing import unpack
+from pii.stores.records import Content, Rendering, Span, StoredBlock, Value
+
+# Shorter values turn up in any file's own markup, which says nothing of a leak.
+_SHORTEST_READ_BACK = 3
+
+
+class CopyTask(Struct, frozen=True):
+    """One document of a content."""
+
+    content: Content
+    blocks: list[tuple[StoredBlock, Rendering]]
+    local: Local
+    name: str
+    file: bytes
+    data: bytes | None  # the original, where no file holds it
+
+    @property
+    def last(self) -> bool:
+        return self.blocks[-1][0].number == self.content.blocks - 1
+
+
+class Copy(Struct, frozen=True):
+    text: bytes  # UTF-8
+    chars: int
+    data: bytes | None  # None where it is the same as the text
+    holds: list[tuple[int, Hold]]
+
+
+def copy_works(state: JobState, content: Content) -> Iterator[Work[CopyTask]]:
+    items = state.by_content[content.id]
+    item = next((i for i in items if registry.format_name(i.path, b"") == content.format), items[0])
+    local = state.rulings.local(content, state.item_ids(content.id))
+    risky = content.format not in registry.SPLICED
+    data = state.store.original(content.id) if risky and not item.file else None
+    blocks = []
+    for block in state.store.blocks(content):
+        blocks.append((block, state.store.rendering(content.id, block.number)))
+        if block.document:
+            task = CopyTask(content, blocks, local, item.path, item.file, data)
+            yield Work(task, item.size * len(blocks) // content.blocks, risky)
+            blocks = []
+
+
+def assemble(
+    blocks: Sequence[tuple[StoredBlock, Sequence[Span], Sequence[Value]]], local: Local
+) -> tuple[Document, Edits]:
+    """A document and its edits, from its blocks."""
+    segments: list[Segment] = []
+    replacements: dict[int, list[Replacement]] = {}
+    for block, spans, values in blocks:
+        for span in spans:
+            replacement = Replacement(span.start, span.end, values[span.value].token)
+            replacements.setdefault(len(segments) + span.segment, []).append(replacement)
+        segments += unpack(block.segments, list[Segment])
+    document = replace(unpack(blocks[-1][0].document, Document), segments=segments)
+    boxes = [box for box in local.boxes if box.page < len(document.pages)]
+    return document, Edits(replacements, local.kept_pictures, boxes)
+
+
+def write_copy(task: CopyTask, shared: None = None) -> Copy:
+    blocks = [
+        (block, unpack(hidden.spans, list[Span]), unpack(hidden.values, list[Value]))
+        for block, hidden in task.blocks
+    ]
+    document, edits = assemble(blocks, task.local)
+    is_spliced = document.format in registry.SPLICED
+    original = b"" if is_spliced else task.data or read_unchanged(task.file, task.content.digest)
+    data = registry.write(original, document, edits)
+    texts = [edits.text_of(document, index) for index in range(len(document.segments))]
+    holds = []
+    # A copy of plain text is its rendered text, which the check has seen.
+    if document.format != registry.TEXT and edits.replacements:
+        holds = _left_in(registry.read_back(data, task.name, document), texts, blocks)
+    text = data.decode(document.encoding) if is_spliced else plain_text(document.segments, texts)
+    encoded = text.encode()
+    return Copy(encoded, len(text), None if data == encoded else data, holds)
+
+
+def _left_in(
+    copy: Sequence[Segment],
+    rendered: Sequence[str],
+    blocks: Sequence[tuple[StoredBlock, Sequence[Span], Sequence[Value]]],
+) -> list[tuple[int, Hold]]:
+    """Hidden values that the copy holds, but for those that are meant to show somewhere."""
+    hidden = {
+        value.text
+        for _, _, values in blocks
+        for value in values
+        if value.detector != Detector.LITERAL and len(value.text) >= _SHORTEST_READ_BACK
+    }
+    left = _occurring(hidden, [segment.text for segment in copy])
+    left -= _occurring(left, rendered)
+    holds = []
+    for block, spans, values in blocks if left else ():
+        for span in spans:
+            if (value := values[span.value]).text in left:
+                left.remove(value.text)
+                place = span.segment, span.start, span.end
+                holds.append((block.number, Hold(HoldReason.READ_BACK, "", *place, value.type)))
+    return holds
+
+
+def _occurring(values: set[str], texts: Sequence[str]) -> set[str]:
+    if not values:
+        return set()
+    haystack = Haystack([ANY_TOKEN.sub("\0", "\0".join(texts))])
+    return {hit.term for hit in TermFinder(exact=values).find(haystack)}

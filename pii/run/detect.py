@@ -1,0 +1,185 @@
+"""Detection over a job: each content is read, examined and saved as soon as it is done."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pii.base.errors import ItemError, NoTextError
+from pii.base.findings import Detection
+from pii.base.segments import Segment
+from pii.base.status import Status
+from pii.detection.examiner import Context, Examiner
+from pii.formats import registry, stream
+from pii.formats.pieces import PIECE_CHARS
+from pii.run import semantic
+from pii.run.decide import Block
+from pii.run.known import known_from
+from pii.run.pool import ITEM_WEIGHT, Pool, Work, worth_processes
+from pii.run.progress import Monitor, Phase
+from pii.run.reading import CHANGED, Original, Part, ReadBlock, ReadPart, read_part
+from pii.run.rulebook import Rulebook
+from pii.stores.packing import pack, unpack
+from pii.stores.records import Content, Job, Known, StoredBlock
+from pii.stores.workspace import Workspace
+
+# Enough text for a model's batches to fill, and little enough for items to appear steadily.
+_MODEL_BATCH_CHARS = 40_000
+
+
+@dataclass
+class _Unfinished:
+    """What the parts of a content have said so far."""
+
+    blocks: int = 0
+    known: dict[Known, None] = field(default_factory=dict)
+    placeholders: dict[str, int] = field(default_factory=dict)
+    failed: bool = False
+
+
+class Detect:
+    def __init__(
+        self, job: Job, store: Workspace, examiner: Examiner | None, monitor: Monitor
+    ) -> None:
+        self._job, self._store, self._examiner, self._monitor = job, store, examiner, monitor
+        self._book = Rulebook(job.preset, job.policy)
+        self._unfinished: dict[str, _Unfinished] = {}
+        self._done = self._total = self._weight_done = self._weight = 0
+
+    def run(self, originals: Sequence[Original], parallel: bool) -> None:
+        self._total = self._store.item_count()
+        self._done = self._total - len(originals)
+        self._weight = sum(original.size + ITEM_WEIGHT for original in originals)
+        self._report(0)
+        # A model keeps every core busy by itself.
+        parallel = parallel and self._examiner is None and worth_processes(self._weight)
+        waiting: list[tuple[Part, ReadPart | ItemError]] = []
+        with Pool(read_part, None, self._monitor, parallel) as pool:
+            for batch in pool.run(work for one in originals for work in self._works(one)):
+                for pair in batch:
+                    waiting.append(pair)
+                    if self._examiner and _chars(waiting) >= _MODEL_BATCH_CHARS:
+                        self._finish(waiting)
+                if not self._examiner:
+                    self._finish(waiting)
+            self._finish(waiting)
+
+    def _works(self, original: Original) -> Iterator[Work[Part]]:
+        risky = original.format not in registry.SPLICED
+        if not original.file:
+            yield Work(Part(original, self._store.original(original.content)), original.size, risky)
+        elif original.size <= stream.STREAM_FROM_BYTES:
+            yield Work(Part(original), original.size, risky)
+        else:
+            try:
+                yield from _streamed(original, risky)
+            except (ItemError, OSError) as error:
+                failure = error if isinstance(error, ItemError) else ItemError(CHANGED)
+                yield Work(Part(original, failure), 0)
+
+    def _finish(self, waiting: list[tuple[Part, ReadPart | ItemError]]) -> None:
+        weight = sum(_weight(part) for part, _ in waiting)
+        if self._examiner:
+            read = (read for _, read in waiting if isinstance(read, ReadPart))
+            self._examine(self._examiner, [block for one in read for block in one.blocks], weight)
+        with self._store.db.transaction():
+            for part, result in waiting:
+                self._save(part, result)
+        waiting.clear()
+        self._weight_done += weight
+        self._report(0)
+
+    def _examine(self, examiner: Examiner, read: list[ReadBlock], weight: int) -> None:
+        def context(begun: float, span: float) -> Context:
+            def pulse(share: float) -> None:
+                self._report((begun + span * share) * weight)
+
+            return Context(self._store.model_results, pulse, tuple(self._book.declared))
+
+        blocks = [
+            Block(unpack(block.segments, list[Segment]), unpack(block.detection, Detection))
+            for block in read
+        ]
+        blocks = semantic.examine(examiner, blocks, context(0, 0.5 if self._job.verify else 1))
+        if self._job.verify:
+            blocks = semantic.verify(examiner, blocks, context(0.5, 0.5), self._book)
+        for stored, block in zip(read, blocks, strict=True):
+            stored.detection = pack(block.detection)
+            stored.known = known_from(block.segments, block.detection.findings)
+
+    def _save(self, part: Part, read: ReadPart | ItemError) -> None:
+        id = part.original.content
+        state = self._unfinished.setdefault(id, _Unfinished())
+        if isinstance(read, ItemError) and not state.failed:
+            state.failed = True
+            status = Status.SKIPPED if isinstance(read, NoTextError) else Status.ERROR
+            self._set_status(id, status, str(read))
+        if isinstance(read, ReadPart) and not state.failed:
+            self._save_blocks(id, read, state)
+            if part.last:
+                self._save_content(part.original, read, state)
+        if part.last:
+            del self._unfinished[id]
+            self._done += 1
+
+    def _save_blocks(self, id: str, read: ReadPart, state: _Unfinished) -> None:
+        self._store.save_blocks(
+            StoredBlock(id, number, block.segments, block.document, block.detection)
+            for number, block in enumerate(read.blocks, state.blocks)
+        )
+        state.blocks += len(read.blocks)
+        state.known.update((known, None) for block in read.blocks for known in block.known)
+        for name, number in read.placeholders.items():
+            state.placeholders[name] = max(number, state.placeholders.get(name, 0))
+
+    def _save_content(self, original: Original, read: ReadPart, state: _Unfinished) -> None:
+        outline = read.outline
+        content = Content(
+            *(original.content, original.digest, original.key, state.blocks),
+            *(outline.format, outline.suffix, outline.notes),
+            [picture.id for picture in outline.pictures],
+            state.placeholders,
+        )
+        self._store.save_contents([content])
+        self._store.save_known(content.id, list(state.known))
+        self._set_status(content.id, Status.EXAMINED, "")
+
+    def _set_status(self, content: str, status: Status, error: str) -> None:
+        items = [item for item in self._store.items_with(content) if item.status is Status.NOT_RUN]
+        self._store.save_items(replace(item, status=status, error=error) for item in items)
+
+    def _report(self, under_way: float) -> None:
+        share = (self._weight_done + under_way) / max(self._weight, 1)
+        self._monitor.advance(Phase.DETECTING, self._done, self._total, share)
+
+
+def _streamed(original: Original, risky: bool) -> Iterator[Work[Part]]:
+    path = Path(os.fsdecode(original.file))
+    with path.open("rb") as file:
+        documents = stream.documents(file, original.name)
+        if documents is None:
+            if original.size > stream.MAX_HELD_BYTES:
+                raise NoTextError(f"too large: more than {stream.MAX_HELD_BYTES >> 20} MiB")
+            yield Work(Part(original), original.size, risky)
+            return
+        held = next(documents, None)
+        for document in documents:
+            yield Work(Part(original, held, last=False), PIECE_CHARS)
+            held = document
+    with path.open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != original.digest:
+            raise ItemError(CHANGED)
+    yield Work(Part(original, held), PIECE_CHARS)
+
+
+def _weight(part: Part) -> int:
+    is_streamed = part.source is not None and part.original.file
+    return PIECE_CHARS if is_streamed else part.original.size + ITEM_WEIGHT
+
+
+def _chars(waiting: list[tuple[Part, ReadPart | ItemError]]) -> int:
+    read = (read for _, read in waiting if isinstance(read, ReadPart))
+    return sum(block.chars + 200 for one in read for block in one.blocks)

@@ -1,0 +1,65 @@
+"""Found values that are hidden wherever they recur."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from pii.base.findings import Detector, Finding, PiiType
+from pii.base.segments import Segment
+from pii.detection.recurrence import recurring
+from pii.detection.terms import Haystack, TermFinder
+from pii.stores.records import Known
+
+# What a reviewer hides recurs only if they say so, and a recurrence adds nothing new.
+_NO_ORIGINS = frozenset({Detector.REVIEWER, Detector.RECURRENCE, Detector.LITERAL})
+
+
+def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Known]:
+    values: dict[tuple[str, PiiType, str, float], None] = {}
+    for finding in findings:
+        segment = segments[finding.segment]
+        is_half = (segment.before and finding.start == 0) or (
+            segment.after and finding.end == len(segment.text)
+        )
+        if not is_half and finding.detector not in _NO_ORIGINS:
+            value = segment.text[finding.start : finding.end]
+            values[value, finding.type, finding.detector, finding.score] = None
+    return list(
+        dict.fromkeys(
+            Known(part.text, part.type, part.loose, part.wide, found[0])
+            for found in values
+            for part in recurring(*found)
+        )
+    )
+
+
+class KnownFinder:
+    def __init__(self, known: Iterable[Known], all_loose: bool = False) -> None:
+        self._by_text: dict[str, list[Known]] = {}
+        self._all_loose = all_loose
+        for one in known:
+            self._by_text.setdefault(one.text, []).append(one)
+
+    def __contains__(self, known: Known) -> bool:
+        return known in self._by_text.get(known.text, ())
+
+    def __bool__(self) -> bool:
+        return bool(self._by_text)
+
+    def find(self, haystack: Haystack, counts: Callable[[Known, int], bool]) -> Iterator[Finding]:
+        """`counts` says whether a known text is to be hidden in a segment."""
+        for segment, start, end, text in self._finder.find(haystack) if self else ():
+            # The least type, so that the order in which files revealed it does not matter.
+            if types := [known.type for known in self._by_text[text] if counts(known, segment)]:
+                yield Finding(segment, start, end, min(types), Detector.RECURRENCE)
+
+    @cached_property
+    def _finder(self) -> TermFinder:
+        loose = {
+            text
+            for text, known in self._by_text.items()
+            if self._all_loose or any(one.loose for one in known)
+        }
+        return TermFinder(self._by_text.keys() - loose, loose)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in self.__dict__.items() if name != "_finder"}

@@ -1,0 +1,185 @@
+"""Sanitized paths for the copies: without what the contents revealed, unique, valid on Windows."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from pii.base.digests import fingerprint
+from pii.base.findings import Detection, Finding, PiiType
+from pii.base.segments import Replacement, Role, Segment, splice
+from pii.base.tokens import TOKEN
+from pii.detection import rules
+from pii.detection.examiner import Context, Examiner
+from pii.detection.names import find_by_rules, stem_length, words
+from pii.detection.terms import Haystack
+from pii.run import semantic
+from pii.run.decide import Block, decide
+from pii.run.known import KnownFinder
+from pii.run.progress import Monitor, Phase
+from pii.run.reading import BLOCK_SEGMENTS
+from pii.run.state import JobState, Tokens
+from pii.stores.records import Item, Known
+from pii.stores.workspace import Workspace
+
+_PEOPLE, _NAMED = "people in names", "named"
+# A name gives a model no context, so only what it is sure of counts.
+_SURE = 0.85
+_MAX_NAME_BYTES = 200
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
+_RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
+
+Node = tuple[int, str]  # a root, and the path of a file or folder in it
+
+
+def examine_names(
+    items: Iterable[Item], examiner: Examiner | None, store: Workspace, monitor: Monitor
+) -> None:
+    """Let the model look for people in the names themselves, whom no content may mention."""
+    names = {name for item in items for name in item.path.split("/")} if examiner else set()
+    phrases = {" ".join(name[start:end] for start, end in words(name)) for name in names}
+    phrases = {phrase for phrase in phrases if re.search(r"\w{3}", phrase)}
+    key = examiner.key if examiner else ""
+    earlier_key, earlier = store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    people = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
+    if examiner and (unread := sorted(phrases - people.keys())):
+        examiner.start()
+        context = Context(store.model_results, lambda share: monitor.advance(Phase.SCANNING))
+        blocks = [Block([Segment(phrase, role=Role.NAME)], Detection()) for phrase in unread]
+        for phrase, block in zip(unread, semantic.examine(examiner, blocks, context), strict=True):
+            sure = [f for f in block.detection.findings if f.score >= _SURE]
+            people[phrase] = [phrase[f.start : f.end] for f in sure if f.type is PiiType.PERSON]
+    if (key, people) != (earlier_key, earlier):
+        store.save_fact(_PEOPLE, (key, people))
+
+
+def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
+    """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
+    renames no other."""
+    items = [item for id in state.contents for item in state.by_content[id]]
+    _, in_names = state.store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    people = sorted({person for found in in_names.values() for person in found})
+    job, decisions = state.job, [decision.id for decision in state.decisions]
+    listed = [(item.id, state.contents[item.content or ""].key) for item in items]
+    settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
+    basis = fingerprint(listed, state.wide, people, decisions, settings)
+    earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
+    if basis != earlier_basis:
+        names = _unique_paths(items, dict(_sanitized_nodes(state, items, people, tokens)), state)
+        state.store.save_fact(_NAMED, (basis, names))
+    return names
+
+
+def _sanitized_nodes(
+    state: JobState, items: Sequence[Item], people: Sequence[str], tokens: Tokens
+) -> Iterator[tuple[Node, str]]:
+    below: dict[Node, set[str]] = {}
+    for item in items:
+        for node in _nodes(item):
+            below.setdefault(node, set()).add(item.content or "")
+    owners: dict[Known, set[str]] = {}
+    for content, known in state.known.items():
+        for one in known:
+            if not one.wide:
+                owners.setdefault(one, set()).add(content)
+    everywhere = [*state.wide, *(Known(name, PiiType.PERSON, True, True, name) for name in people)]
+    finder = KnownFinder([*everywhere, *owners], all_loose=True)
+    nodes = list(below)
+    for start in range(0, len(nodes), BLOCK_SEGMENTS):
+        some = nodes[start : start + BLOCK_SEGMENTS]
+
+        def counts(known: Known, index: int, some: list[Node] = some) -> bool:
+            revealed_here = known.wide or not owners[known].isdisjoint(below[some[index]])
+            return revealed_here and state.book.counts(known)
+
+        names = [path.rpartition("/")[2] for _, path in some]
+        found = [
+            finding
+            for finding in finder.find(Haystack(names), counts)
+            if finding.start < stem_length(names[finding.segment])
+            or finding.end - finding.start > 4
+        ]
+        found += _in_home_paths(some)
+        yield from zip(some, _sanitize(names, found, state, tokens), strict=True)
+
+
+def _in_home_paths(nodes: Sequence[Node]) -> Iterator[Finding]:
+    """A folder's parents can say that it is named after a user: `home/ivogt`."""
+    for finding in rules.find([Segment(f"/{path}/", role=Role.NAME) for _, path in nodes]):
+        path = nodes[finding.segment][1]
+        offset = path.rfind("/") + 2
+        if (
+            finding.type is PiiType.USERNAME
+            and offset <= finding.start < finding.end <= len(path) + 1
+        ):
+            yield replace(finding, start=finding.start - offset, end=finding.end - offset)
+
+
+def _sanitize(names: list[str], found: list[Finding], state: JobState, tokens: Tokens) -> list[str]:
+    segments = [Segment(name, role=Role.NAME) for name in names]
+    outcome = decide(Block(segments, Detection(find_by_rules(segments) + found)), state.book)
+    # Angle brackets are no part of a file name, so names take vault tokens in either preset.
+    tokens.from_vault(outcome.values)
+    replacements: dict[int, list[Replacement]] = {}
+    for span in outcome.spans:
+        replacement = Replacement(span.start, span.end, outcome.values[span.value].token)
+        replacements.setdefault(span.segment, []).append(replacement)
+    unsure = {hold.segment for hold in outcome.holds}
+    return [
+        "name-withheld" if index in unsure else splice(name, replacements.get(index, ()))
+        for index, name in enumerate(names)
+    ]
+
+
+def _nodes(item: Item) -> list[Node]:
+    parts = item.path.split("/")
+    return [(item.root, "/".join(parts[: depth + 1])) for depth in range(len(parts))]
+
+
+def _unique_paths(items: Sequence[Item], names: dict[Node, str], state: JobState) -> dict[str, str]:
+    placed: dict[tuple[int, str], str] = {}
+    taken: dict[str, int] = {}
+    paths = {}
+    for item in sorted(items, key=lambda item: (item.root, item.path, item.id)):
+        *folders, file = _nodes(item)
+        parent = ""
+        for folder in folders:
+            # The same folder in two roots is one folder among the copies.
+            key = (0, folder[1]) if names[folder] == folder[1].rpartition("/")[2] else folder
+            if key not in placed or not placed[key].startswith(parent):
+                placed[key] = _claim(parent, names[folder], taken) + "/"
+            parent = placed[key]
+        suffix = state.contents[item.content or ""].suffix
+        paths[item.id] = _claim(parent, names[file] + suffix, taken)
+    return paths
+
+
+def _claim(parent: str, name: str, taken: dict[str, int]) -> str:
+    """A path that no other has, also where letter case and accents' forms are not told apart."""
+    name = valid_name(name)
+    stem, first = name[: stem_length(name)], _comparable(parent + name)
+    path = parent + name
+    while _comparable(path) in taken:
+        taken[first] += 1
+        path = f"{parent}{stem} ({taken[first]}){name[len(stem) :]}"
+    taken[_comparable(path)] = 1
+    return path
+
+
+def _comparable(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def valid_name(name: str) -> str:
+    name = _FORBIDDEN.sub("_", name)
+    if _RESERVED.match(name):
+        name = f"_{name}"
+    if len(name.encode()) <= _MAX_NAME_BYTES:
+        return name
+    extension = name[stem_length(name) :]
+    stem = name.encode()[: _MAX_NAME_BYTES - len(extension)].decode(errors="ignore")
+    for token in TOKEN.finditer(name):
+        if token.start() < len(stem) < token.end():
+            stem = stem[: token.start()]
+    return stem.rstrip(". ") + extension

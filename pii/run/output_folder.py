@@ -1,0 +1,144 @@
+"""An output folder, in which Hushmark replaces and deletes only what it recorded writing."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock, Timeout
+
+from pii.base.errors import OutputError
+from pii.base.files import SHARED, create
+from pii.stores.ledger import Ledger, Written
+
+# Holds the lock, and files until they are whole. It is there only while a run is.
+WORK_FOLDER = ".hushmark-run"
+
+
+class BusyError(OutputError):
+    def __init__(self, out: Path) -> None:
+        super().__init__(f"Another Hushmark run is writing to {out}. Wait for it, or stop it.")
+
+
+@contextlib.contextmanager
+def writing(out: Path) -> Iterator[None]:
+    """Turns a failure of the disk into a message. It names no file, since names hold values."""
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(f"Cannot write to {out}: {error.strerror}.") from None
+
+
+@contextlib.contextmanager
+def locked(out: Path, work: Path) -> Iterator[None]:
+    """Keep other runs away from an output, whoever starts them. `work` is made, then removed."""
+    is_new = not work.parent.exists()
+    lock = FileLock(work / "lock", timeout=0)
+    with writing(out):
+        work.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise BusyError(out) from None
+    try:
+        _clear(work)
+        yield
+    finally:
+        # The lock file goes while it is held, so that no run locks one that is about to go.
+        # Windows refuses that, and deletes it on release.
+        with contextlib.suppress(OSError):
+            _clear(work)
+            (work / "lock").unlink()
+        lock.release()
+        with contextlib.suppress(OSError):
+            work.rmdir()
+            if is_new:
+                work.parent.rmdir()
+
+
+def _clear(work: Path) -> None:
+    for leftover in work.glob("*.part"):
+        leftover.unlink()
+
+
+class OutputFolder:
+    """Paths are relative to the folder, with `/`. Use it while holding the folder's lock."""
+
+    def __init__(self, out: Path, ledger: Ledger) -> None:
+        self._out, self._ledger = out, ledger
+        self._written = ledger.read()
+        self._numbers = count()
+        self._folders: set[str] = set()
+        self._finished: dict[str, Written] = {}
+
+    def is_current(self, path: str, edition: str) -> bool:
+        written = self._written.get(path)
+        try:
+            return written == (edition, os.lstat(self._full(path)).st_size)
+        except OSError:
+            return False
+
+    def keep_only(self, paths: Iterable[str]) -> None:
+        """Delete every other file that was recorded, and the folders that this leaves empty."""
+        gone = self._written.keys() - set(paths)
+        for path in gone:
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
+                Path(self._full(path)).unlink()
+            del self._written[path]
+        folders = {folder for path in gone for folder in Path(path).parents[:-1]}
+        for folder in sorted(folders, reverse=True):
+            with contextlib.suppress(OSError):
+                (self._out / folder).rmdir()
+        self._folders.clear()
+        self._ledger.strike(gone)
+
+    def refuse_if_foreign(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            if path not in self._written and os.path.lexists(self._full(path)):
+                raise OutputError(
+                    f"{self._out / path} was not written by this job, and would be overwritten. "
+                    "Move it away, or choose another output folder."
+                )
+
+    def claim(self, paths: Iterable[str]) -> None:
+        """Record files before they are written, so that a crash leaves none unaccounted for."""
+        claimed = dict.fromkeys((path for path in paths if path not in self._written), Written())
+        self._ledger.record(claimed)
+        self._written |= claimed
+
+    def stage(self) -> BinaryIO:
+        return create(self._out / WORK_FOLDER / f"{next(self._numbers)}.part", SHARED)
+
+    def place(self, staged: BinaryIO, editions: Mapping[str, str]) -> None:
+        """Put a staged file at each of these claimed paths."""
+        size = staged.tell()
+        staged.close()
+        for number, (path, edition) in enumerate(editions.items(), 1):
+            source = staged.name
+            if number < len(editions):
+                source = shutil.copyfile(source, f"{source}.part")
+            target = self._full(path)
+            if (folder := os.path.dirname(target)) not in self._folders:  # noqa: PTH120
+                Path(folder).mkdir(parents=True, exist_ok=True)
+                self._folders.add(folder)
+            os.replace(source, target)  # noqa: PTH105
+            self._finished[path] = Written(edition, size)
+        if not editions:
+            Path(staged.name).unlink()
+
+    def write(self, path: str, data: bytes) -> None:
+        self.claim([path])
+        with self.stage() as staged:
+            staged.write(data)
+            self.place(staged, {path: ""})
+
+    def record_finished(self) -> None:
+        self._ledger.record(self._finished)
+        self._written |= self._finished
+        self._finished.clear()
+
+    def _full(self, path: str) -> str:
+        return f"{self._out}{os.sep}{path.replace('/', os.sep)}"

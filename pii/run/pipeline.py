@@ -1,0 +1,121 @@
+"""A run, from a plan to a published output."""
+
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pii.base.digests import fingerprint
+from pii.base.errors import CancelledError, RecallError
+from pii.base.status import Mode, Status
+from pii.detection import recurrence, rules
+from pii.detection.examiner import Examiner
+from pii.run import index
+from pii.run.bastion import take_over
+from pii.run.detect import Detect
+from pii.run.naming import examine_names
+from pii.run.output_folder import OutputFolder
+from pii.run.plan import Plan
+from pii.run.progress import Monitor, Phase
+from pii.run.publish import output_lock, publish
+from pii.run.scan import save_scan, scan
+from pii.run.to_folder import reports
+from pii.stores.jobs import JobList
+from pii.stores.records import Job, JobKind
+from pii.stores.vault import timestamp
+from pii.stores.workspace import Workspace
+
+# Raise this when formats or the pipeline change what they find, so that no old result is reused.
+PIPELINE_VERSION = 1
+RULES_ONLY = "flag:rules-only"
+
+
+def examiner_for(job: Job) -> Examiner | None:
+    """The backend that the environment and the settings choose. It is not started yet."""
+    if job.mode is Mode.FLAG:
+        return None
+    from pii.detection.recall.choose import choose_examiner
+
+    return choose_examiner()
+
+
+def run(
+    plan: Plan,
+    monitor: Monitor | None = None,
+    examiner: Examiner | None = None,
+    parallel: bool = True,
+) -> index.Totals:
+    """Sanitize. A run that stops in detection still publishes the items that it finished.
+
+    Without `parallel`, text is worked on in this process alone.
+    """
+    monitor = monitor or Monitor()
+    examiner = examiner or examiner_for(plan.job)
+    job = replace(
+        plan.job,
+        sterilizer=examiner.name if examiner else RULES_ONLY,
+        rules_version=rules.version(),
+        sanitized_at=timestamp(),
+        stopped="the run was interrupted",
+    )
+    with output_lock(job), closing(_open(job)) as store:
+        _prepare_output(job, store, monitor)
+        found = scan(plan.source, job.id, _settings(job, examiner), store, monitor)
+        to_examine = found.to_examine(store.contents())
+        if examiner and to_examine:
+            monitor.advance(Phase.STARTING)
+            examiner.start()
+        if job.kind in (JobKind.FILES, JobKind.SESSIONS):
+            examine_names(found.items, examiner, store, monitor)
+        with store.db.transaction():
+            _begin(job, store, monitor)
+            save_scan(found, to_examine, store)
+        stopped = None
+        try:
+            Detect(job, store, examiner, monitor).run(to_examine, parallel)
+        except (RecallError, CancelledError) as error:
+            stopped = str(error)
+        store.save_items(found.changed_since())
+        store.save_job(replace(store.job(), stopped=stopped))
+        return publish(store, monitor.unstoppable(), parallel)
+
+
+def _open(job: Job) -> Workspace:
+    store = Workspace(job.id)
+    if store.fact("job", Job) is None:
+        store.save_job(job)
+    with closing(JobList()) as jobs:
+        jobs.save(store.job())
+    return store
+
+
+def _prepare_output(job: Job, store: Workspace, monitor: Monitor) -> None:
+    """Refuse now what would be refused after hours of work."""
+    if job.kind in (JobKind.FILES, JobKind.EXTRACT_STORE):
+        folder = OutputFolder(Path(job.out), store.ledger)
+        take_over(job, folder, monitor)
+        folder.refuse_if_foreign(reports(job))
+
+
+def _settings(job: Job, examiner: Examiner | None) -> str:
+    versions = PIPELINE_VERSION, rules.version(), recurrence.VERSION
+    chosen = job.mode, job.verify, job.scope, job.vault_dir, job.preset, job.policy
+    return fingerprint(versions, chosen, examiner and examiner.key)
+
+
+def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
+    """Record the run's settings, and what is published as it starts, to tell what it reuses."""
+    if store.job().policy_path and not job.policy_path:
+        monitor.notice("The last run of this job had a policy. This one has none.")
+    store.save_job(job)
+    with closing(JobList()) as jobs:
+        jobs.save(job)
+    published = {item.content for item in store.items() if item.status is Status.OK}
+    out = Path(job.out)
+    changed = []
+    for id, content in store.contents().items():
+        is_there = id in published and (not reports(job) or (out / index.store_path(id)).exists())
+        key = index.record_key(content) if is_there else ""
+        if key != content.earlier_key:
+            changed.append(replace(content, earlier_key=key))
+    store.save_contents(changed)

@@ -1,0 +1,95 @@
+"""One pass of publishing: which items may go out, and their copies, one after another."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from pii.base.errors import ItemError
+from pii.base.status import Status
+from pii.run.copies import Copy, CopyTask, copy_works, write_copy
+from pii.run.pool import ITEM_WEIGHT, Pool, worth_processes
+from pii.run.progress import Monitor, Phase
+from pii.run.settle import settle
+from pii.run.state import JobState, Tokens
+from pii.stores.packing import unpack
+from pii.stores.records import Content, Item, Span
+
+
+class Publication:
+    """Making one decides every content. `items` then says what became of each item."""
+
+    def __init__(self, state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> None:
+        self.state, self.tokens = state, tokens
+        self._monitor, self._parallel = monitor, parallel
+        self._errors = settle(state, tokens, monitor, parallel)
+        self.names: dict[str, str] = {}
+
+    def items(self) -> list[Item]:
+        return [self._judged(item) for item in self.state.items]
+
+    def save_items(self) -> list[Item]:
+        items = self.items()
+        saved = {item.id: item for item in self.state.store.items()}
+        self.state.store.save_items(item for item in items if item != saved.get(item.id))
+        return items
+
+    def copies(self, contents: Sequence[Content]) -> Iterator[tuple[CopyTask, Copy | None]]:
+        """Each document of each content. None says that all of its content must be withheld."""
+        state = self.state
+        weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in contents)
+        works = (work for content in contents for work in copy_works(state, content))
+        digest, chars, done, withheld = hashlib.sha256(), 0, 0, ""
+        with Pool(
+            write_copy, None, self._monitor, self._parallel and worth_processes(weight)
+        ) as pool:
+            for batch in pool.run(works):
+                for task, copy in batch:
+                    id = task.content.id
+                    if id != withheld and (isinstance(copy, ItemError) or copy.holds):
+                        withheld = id
+                        self._withhold(id, copy)
+                        yield task, None
+                    if isinstance(copy, Copy) and id != withheld:
+                        digest.update(copy.data or copy.text)
+                        chars += copy.chars
+                        if task.last:
+                            self._note(id, chars=chars, copy_digest=digest.hexdigest())
+                        yield task, copy
+                    if task.last:
+                        digest, chars, done = hashlib.sha256(), 0, done + 1
+                state.store.save_contents(state.contents[task.content.id] for task, _ in batch)
+                self._monitor.advance(Phase.PUBLISHING, done, len(contents))
+
+    def _withhold(self, id: str, copy: Copy | ItemError) -> None:
+        if isinstance(copy, ItemError):
+            self._errors[id] = f"its copy could not be written: {copy}"
+        elif result := self.state.contents[id].result:
+            self._note(id, holds=list(dict.fromkeys(result.holds + copy.holds)))
+
+    def _note(self, id: str, **facts: object) -> None:
+        content = self.state.contents[id]
+        if content.result:
+            self.state.contents[id] = replace(content, result=replace(content.result, **facts))
+
+    def _judged(self, item: Item) -> Item:
+        if not (item.status.has_text and item.content):
+            return item
+        content = self.state.contents.get(item.content)
+        if error := self._errors.get(item.content):
+            return replace(item, status=Status.ERROR, error=error, reason=None, name="")
+        if content is None or content.result is None:
+            return replace(item, status=Status.NOT_RUN, reason=None, name="")
+        reason = self.state.rulings.reason_to_hold(
+            content,
+            self.state.item_ids(content.id),
+            (hold for _, hold in content.result.holds),
+            partial(self._spans, content.id),
+        )
+        status = Status.QUARANTINED if reason else Status.OK
+        name = self.names.get(item.id, "")
+        return replace(item, status=status, reason=reason, name=name, hidden=content.result.hidden)
+
+    def _spans(self, content: str, block: int) -> list[Span]:
+        return unpack(self.state.store.rendering(content, block).spans, list[Span])

@@ -1,0 +1,45 @@
+"""Bringing a job's output in line with its workspace, after a run or a decision."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
+
+from pii.run.index import Totals, totals
+from pii.run.output_folder import WORK_FOLDER, locked, writing
+from pii.run.progress import Monitor
+from pii.run.publication import Publication
+from pii.run.state import JobState, Tokens, open_vault
+from pii.run.to_folder import publish_to_folder
+from pii.stores.records import Item, Job, JobKind
+from pii.stores.workspace import Workspace
+
+WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
+    JobKind.FILES: publish_to_folder,
+    JobKind.EXTRACT_STORE: publish_to_folder,
+    JobKind.SESSIONS: publish_to_folder,
+}
+
+
+def output_lock(job: Job) -> AbstractContextManager[None]:
+    out = Path(job.out)
+    return locked(out, out / WORK_FOLDER)
+
+
+def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals:
+    """The caller holds the output's lock. Decisions made meanwhile are published too."""
+    while True:
+        state = JobState(store)
+        job = state.job
+        with closing(open_vault(job)) as vault, writing(Path(job.out)):
+            publication = Publication(state, Tokens(job, vault), monitor, parallel)
+            items = WRITERS[job.kind](publication)
+        state.share_known()
+        decided = [decision.id for decision in state.decisions]
+        if store.decisions.active_ids() == decided and store.job() == job:
+            return totals(job, items, state.contents)
+
+
+def republish(job_id: str, monitor: Monitor | None = None) -> Totals:
+    """Apply decisions and policy changes to the output, without running a model."""
+    with closing(Workspace(job_id)) as store, output_lock(store.job()):
+        return publish(store, monitor or Monitor())

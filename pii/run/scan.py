@@ -1,0 +1,136 @@
+"""Listing a source's items, and telling which of them still have to be examined."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from pii.base.status import Status
+from pii.formats import registry
+from pii.formats.stream import MAX_STREAMED_BYTES
+from pii.run.progress import Monitor, Phase
+from pii.run.reading import CHANGED, Original
+from pii.sources.entry import Entry, Source
+from pii.stores.records import Content, Item
+from pii.stores.workspace import Workspace
+
+_READ_BYTES = 4 << 20
+_HEAD_BYTES = 4096
+_SPOOL_ITEMS = 200
+
+
+@dataclass
+class Scan:
+    items: list[Item] = field(default_factory=list)
+    originals: dict[str, Original] = field(default_factory=dict)
+    stamps: dict[str, tuple[int, int]] = field(default_factory=dict)  # size and time, by item
+
+    def to_examine(self, contents: dict[str, Content]) -> list[Original]:
+        return [
+            original
+            for id, original in self.originals.items()
+            if id not in contents or contents[id].key != original.key
+        ]
+
+    def changed_since(self) -> Iterator[Item]:
+        """Items whose files changed or went during the run, as errors."""
+        for item in self.items:
+            if item.id in self.stamps and _stamp_now(item.file) != self.stamps[item.id]:
+                yield replace(item, status=Status.ERROR, error=CHANGED, reason=None, name="")
+
+
+def scan(source: Source, job_id: str, settings: str, store: Workspace, monitor: Monitor) -> Scan:
+    """`settings` stands for all that detection depends on, beside the bytes and their format."""
+    result, spool = Scan(), {}
+    for position, entry in enumerate(source.entries()):
+        monitor.advance(Phase.SCANNING, position)
+        item = _item(entry, position, job_id)
+        if item.status is Status.NOT_RUN:
+            item = _fingerprinted(item, entry, settings, result, monitor)
+        if entry.data is not None and item.content:
+            spool[item.content] = entry.data
+        if len(spool) >= _SPOOL_ITEMS:
+            store.save_originals(spool)
+            spool.clear()
+        result.items.append(item)
+    store.save_originals(spool)
+    return result
+
+
+def save_scan(found: Scan, to_examine: list[Original], store: Workspace) -> None:
+    """Make the workspace's items those of the scan. What needs no examining keeps its state."""
+    earlier = {item.id: item for item in store.items()}
+    stale = {original.content for original in to_examine}
+    changed = []
+    for item in found.items:
+        old = earlier.pop(item.id, None)
+        if item.status is Status.NOT_RUN and item.content not in stale:
+            item = replace(item, status=Status.EXAMINED)
+            if old and old.content == item.content and old.status.has_text:
+                item = replace(old, position=item.position, file=item.file, path=item.path)
+        if item != old:
+            changed.append(item)
+    with store.db.transaction():
+        store.delete_items(earlier)
+        store.save_items(changed)
+        store.delete_examined(sorted(stale))
+        store.delete_orphans()
+
+
+def _item(entry: Entry, position: int, job_id: str) -> Item:
+    path = entry.path.encode("utf-8", "surrogatepass")
+    id = hashlib.blake2s(b"%d/%s" % (entry.root, path), digest_size=6, key=job_id.encode())
+    # A name whose bytes are no text is shown, and copied, with marks in their place.
+    shown = entry.path.encode("utf-8", "replace").decode()
+    where = id.hexdigest(), position, entry.root, shown, os.fsencode(entry.file)
+    item = Item(*where, entry.size, entry.sha256, entry.status, entry.error)
+    if entry.size > MAX_STREAMED_BYTES:
+        error = f"too large: more than {MAX_STREAMED_BYTES >> 30} GiB"
+        return replace(item, status=Status.SKIPPED, error=error)
+    return item
+
+
+def _fingerprinted(item: Item, entry: Entry, settings: str, found: Scan, monitor: Monitor) -> Item:
+    if entry.data is not None:
+        digest, head = hashlib.sha256(entry.data).hexdigest(), entry.data[:_HEAD_BYTES]
+    else:
+        try:
+            digest, head, found.stamps[item.id] = _hash_file(entry.file, monitor)
+        except OSError as error:
+            return replace(item, status=Status.ERROR, error=f"it cannot be read: {error.strerror}")
+    content = entry.sha256 or digest
+    if not head:
+        return replace(item, content=content, status=Status.SKIPPED, error="empty")
+    suffixes = (
+        "".join(PurePosixPath(item.path).suffixes[-2:]) if entry.suffix is None else entry.suffix
+    )
+    format = registry.format_name(f"item{suffixes}", head)
+    # Duplicates are read once, by a name that says more than "text" if one of them has one.
+    first = found.originals.get(content)
+    if first is None or (first.format == registry.TEXT and format != registry.TEXT):
+        key = f"{settings}/{format}/{digest}"
+        original = Original(content, digest, key, format, f"item{suffixes}", item.file, entry.size)
+        found.originals[content] = original
+    return replace(item, content=content)
+
+
+def _hash_file(path: str, monitor: Monitor) -> tuple[str, bytes, tuple[int, int]]:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - this runs for each file
+        info = os.fstat(file.fileno())
+        head = file.read(_HEAD_BYTES)
+        digest = hashlib.sha256(head)
+        while piece := file.read(min(_READ_BYTES, info.st_size + 1)):
+            digest.update(piece)
+            monitor.check()
+    return digest.hexdigest(), head, (info.st_size, info.st_mtime_ns)
+
+
+def _stamp_now(file: bytes) -> tuple[int, int] | None:
+    try:
+        info = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return None
+    return info.st_size, info.st_mtime_ns

@@ -1,0 +1,184 @@
+"""Deciding every content whose result is missing or out of date, and giving out its tokens."""
+
+import hashlib
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from pii.base.digests import fingerprint
+from pii.base.errors import ItemError
+from pii.base.findings import Detector, Hold
+from pii.base.segments import Segment
+from pii.detection import rules
+from pii.detection.terms import Haystack, TermFinder
+from pii.run.decide import decide
+from pii.run.pool import ITEM_WEIGHT, Pool, Work, worth_processes
+from pii.run.progress import Monitor, Phase
+from pii.run.rulebook import Rulebook, Ruling
+from pii.run.state import JobState, Tokens, unpack_block
+from pii.stores.decisions import TextAction
+from pii.stores.packing import pack, unpack
+from pii.stores.records import Content, Rendering, Result, Stats, StoredBlock, Value
+
+_TERMS = "terms"
+
+
+class _Task(Struct, frozen=True):
+    block: StoredBlock
+    rulings: list[Ruling]
+
+
+class _Decided(Struct, frozen=True):
+    spans: bytes
+    places: bytes  # a hash of where the spans are
+    values: bytes
+    drops: bytes
+    holds: list[Hold]
+    stats: Stats
+
+
+@dataclass
+class _Tally:
+    """The sum of a content's blocks."""
+
+    edition: "hashlib._Hash" = field(default_factory=hashlib.sha256)
+    stats: list[int] = field(default_factory=lambda: list(astuple(Stats())))
+    # Hashes, since the tokens of a large log would fill the memory.
+    tokens: dict[str, "array[int]"] = field(default_factory=dict)
+    hidden: int = 0
+    holds: list[tuple[int, Hold]] = field(default_factory=list)
+
+    def add(self, number: int, decided: _Decided, values: list[Value]) -> None:
+        self.edition.update(decided.places + "".join(value.token for value in values).encode())
+        self.stats = [a + b for a, b in zip(self.stats, astuple(decided.stats), strict=True)]
+        self.holds += [(number, hold) for hold in decided.holds]
+        for value in values:
+            self.hidden += value.count
+            if value.detector != Detector.LITERAL:
+                if value.type not in self.tokens:
+                    self.tokens[value.type] = array("q")
+                self.tokens[value.type].append(hash(value.token))
+
+    def result(self, basis: str, *pictures: object) -> Result:
+        types = {str(type): _distinct(hashes) for type, hashes in self.tokens.items()}
+        edition = fingerprint(self.edition.digest(), *pictures)
+        return Result(basis, edition, Stats(*self.stats), types, self.hidden, self.holds)
+
+
+def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> dict[str, str]:
+    """Bring the result of each content up to date. Returns the errors of those that failed."""
+    _outdate_by_terms(state, monitor)
+    job = state.job
+    common = fingerprint(job.policy, job.preset, job.token_scope, job.vault_dir, rules.version())
+    bases = {id: _basis(state, content, common) for id, content in state.contents.items()}
+    stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
+    weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
+    settler = _Settler(state, tokens, bases)
+    with Pool(_decide, state.book, monitor, parallel and worth_processes(weight)) as pool:
+        for batch in pool.run(work for content in stale for work in _works(state, content)):
+            settler.save(batch)
+            monitor.advance(Phase.DECIDING, settler.done, len(stale))
+    return settler.errors
+
+
+class _Settler:
+    def __init__(self, state: JobState, tokens: Tokens, bases: dict[str, str]) -> None:
+        self._state, self._tokens, self._bases = state, tokens, bases
+        self._tally = _Tally()
+        self.errors: dict[str, str] = {}
+        self.done = 0
+
+    def save(self, batch: list[tuple[_Task, _Decided | ItemError]]) -> None:
+        contents = self._state.contents
+        self.errors |= {t.block.content: str(d) for t, d in batch if isinstance(d, ItemError)}
+        decided = [
+            (task.block, one, unpack(one.values, list[Value]))
+            for task, one in batch
+            if isinstance(one, _Decided) and task.block.content not in self.errors
+        ]
+        self._tokens.give((contents[block.content], values) for block, _, values in decided)
+        for block, one, values in decided:
+            self._add(contents[block.content], block.number, one, values)
+        with self._state.store.db.transaction():
+            self._state.store.save_renderings(
+                (block.content, block.number, Rendering(one.spans, pack(values), one.drops))
+                for block, one, values in decided
+            )
+            self._state.store.save_contents(contents[id] for id in {d[0].content for d in decided})
+
+    def _add(self, content: Content, number: int, decided: _Decided, values: list[Value]) -> None:
+        if number == 0:
+            self._tally = _Tally()
+        self._tally.add(number, decided, values)
+        result = None
+        if number == content.blocks - 1:
+            local = self._state.rulings.local(content, self._state.item_ids(content.id))
+            pictures = sorted(local.kept_pictures), local.boxes
+            result = self._tally.result(self._bases[content.id], content.key, *pictures)
+            self.done += 1
+        self._state.contents[content.id] = replace(content, result=result)
+
+
+def _basis(state: JobState, content: Content, common: str) -> str:
+    local = state.rulings.local(content, state.item_ids(content.id))
+    if local.rulings or local.kept_pictures or local.boxes:
+        return fingerprint(common, local)
+    return common
+
+
+def _works(state: JobState, content: Content) -> Iterator[Work[_Task]]:
+    rulings = state.rulings.local(content, state.item_ids(content.id)).rulings
+    weight = state.by_content[content.id][0].size // content.blocks
+    return (Work(_Task(block, rulings), weight) for block in state.store.blocks(content))
+
+
+def _decide(task: _Task, book: Rulebook) -> _Decided:
+    outcome = decide(unpack_block(task.block, task.rulings), book)
+    places = msgspec.msgpack.encode([(s.segment, s.start, s.end, s.value) for s in outcome.spans])
+    packed = pack(outcome.spans), hashlib.sha256(places).digest(), pack(outcome.values)
+    return _Decided(*packed, pack(outcome.drops), outcome.holds, outcome.stats)
+
+
+def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
+    """Void the results that hold a text which is treated otherwise than when they were made."""
+    terms = {(k.text, f"{k.type}{k.loose}") for k in state.wide if state.book.counts(k)}
+    terms |= {
+        (decision.action.text, decision.id)
+        for decision in state.decisions
+        if isinstance(decision.action, TextAction) and decision.action.everywhere
+    }
+    earlier = state.store.fact(_TERMS, set[tuple[str, str]]) or set()
+    if terms == earlier:
+        return
+    decided = [content for content in state.contents.values() if content.result]
+    texts = {text for text, _ in terms ^ earlier} if decided else set()
+    finder = TermFinder(loose=texts)
+    outdated = []
+    for done, content in enumerate(decided):
+        monitor.advance(Phase.DECIDING, done, len(decided))
+        # A kept value may be in one block, and the parts of it that recur in others.
+        if any(finder.may_occur(_haystack(block)) for block in state.store.blocks(content)):
+            outdated.append(replace(content, result=None))
+    idle = [c for id, c in state.store.contents().items() if id not in state.contents and c.result]
+    with state.store.db.transaction():
+        state.store.save_contents([*outdated, *(replace(c, result=None) for c in idle)])
+        state.store.save_fact(_TERMS, terms)
+    state.contents.update((content.id, content) for content in outdated)
+
+
+def _haystack(block: StoredBlock) -> Haystack:
+    segments = unpack(block.segments, list[Segment])
+    return Haystack([segment.before + segment.text + segment.after for segment in segments])
+
+
+def _distinct(hashes: "array[int]") -> int:
+    if len(hashes) < 10_000:
+        return len(set(hashes))
+    ordered = np.frombuffer(hashes, np.int64)
+    ordered.sort()
+    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))

@@ -1,0 +1,82 @@
+"""What a run would find to do, and about how long it would take, without doing it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pii.base.decoding import decode
+from pii.base.errors import ItemError
+from pii.base.status import Status
+from pii.detection.examiner import Examiner
+from pii.formats import registry
+from pii.run.plan import Plan
+from pii.run.progress import Monitor
+from pii.stores.records import JobKind
+
+# Rough figures for a laptop. The run's own estimate takes over once it has begun.
+_RULES_BYTES_PER_SECOND = 5e6
+_SECONDS_PER_ITEM = 0.001
+_SECONDS_PER_PICTURE = 3.0
+_START_SECONDS = 2.0
+_TEXT_PER_PACKED_BYTE = 0.15
+_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp"})
+_SAMPLED_FILES = 40
+_SAMPLED_BYTES = 6_000
+
+
+@dataclass(frozen=True)
+class Survey:
+    items: int
+    bytes: int
+    kinds: Counter[str]  # items by extension: "TXT", "PDF"
+    unreadable: int  # items that will be skipped or in error, as far as can be told now
+    seconds: float
+    warnings: list[str]
+
+
+def survey(plan: Plan, examiner: Examiner | None, monitor: Monitor | None = None) -> Survey:
+    monitor = monitor or Monitor()
+    kinds: Counter[str] = Counter()
+    size = unreadable = 0
+    chars, seconds = 0.0, _START_SECONDS
+    for entry in plan.source.entries():
+        monitor.check()
+        suffix = PurePosixPath(entry.path).suffix.lower() if entry.suffix is None else entry.suffix
+        kinds[suffix[1:].upper() if 1 < len(suffix) < 8 else "Other"] += 1
+        size += entry.size
+        if entry.status is not Status.NOT_RUN:
+            unreadable += 1
+        elif suffix in _PICTURES:
+            seconds += _SECONDS_PER_PICTURE
+        elif registry.format_name(f"item{suffix}", b"") in registry.SPLICED:
+            chars += entry.size
+        else:
+            chars += entry.size * _TEXT_PER_PACKED_BYTE
+    seconds += size / _RULES_BYTES_PER_SECOND + kinds.total() * _SECONDS_PER_ITEM
+    if examiner:
+        seconds += chars / examiner.chars_per_second * (2 if plan.job.verify else 1)
+    warnings = language_warnings(plan) if examiner else []
+    return Survey(kinds.total(), size, kinds, unreadable, seconds, warnings)
+
+
+def language_warnings(plan: Plan) -> list[str]:
+    """From the first lines of some files: what the chosen backend would not be able to read."""
+    from pii.detection.recall.choose import uncovered_language
+
+    if plan.job.kind is JobKind.CORPUS:
+        return []  # it may be a stream, which can be read only once
+    entries = [
+        entry
+        for entry in plan.source.entries()
+        if entry.file and registry.format_name(entry.file, b"") == registry.TEXT
+    ]
+    warnings: dict[str, None] = {}
+    for entry in entries[:: max(1, len(entries) // _SAMPLED_FILES)]:
+        try:
+            with Path(entry.file).open("rb") as file:
+                text, _ = decode(file.read(_SAMPLED_BYTES))
+        except (OSError, ItemError):
+            continue  # the run reports it
+        if warning := uncovered_language(text):
+            warnings[warning] = None
+    return list(warnings)

@@ -1,0 +1,109 @@
+"""Publishing to a folder: the store, the copies, the index and the summary."""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from pii.base.status import Status
+from pii.run import index
+from pii.run.naming import name_items
+from pii.run.output_folder import OutputFolder
+from pii.run.publication import Publication
+from pii.stores.records import Item, Job, JobKind
+
+
+@dataclass
+class _Targets:
+    """Where one content goes."""
+
+    edition: str
+    texts: list[str] = field(default_factory=list)
+    copies: list[str] = field(default_factory=list)
+
+    @property
+    def paths(self) -> list[str]:
+        return self.texts + self.copies
+
+
+def copy_path(job: Job, item: Item) -> str | None:
+    """Where an item's copy is in the output folder, if the job writes copies."""
+    if job.kind is JobKind.EXTRACT_STORE:
+        return None
+    return item.name if job.kind is JobKind.SESSIONS else f"files/{item.name}"
+
+
+def reports(job: Job) -> tuple[str, ...]:
+    return () if job.kind is JobKind.SESSIONS else (index.INDEX, index.SUMMARY)
+
+
+def publish_to_folder(publication: Publication) -> list[Item]:
+    state = publication.state
+    job = state.job
+    folder = OutputFolder(Path(job.out), state.store.ledger)
+    if job.kind is not JobKind.EXTRACT_STORE:
+        publication.names = name_items(state, publication.tokens)
+    targets = _targets(publication)
+    stale = {id: to for id, to in targets.items() if not _is_current(folder, publication, id, to)}
+    # What must not be there goes first, so that a failure further on cannot leave it behind.
+    folder.keep_only([*reports(job), *_paths(to for id, to in targets.items() if id not in stale)])
+    folder.refuse_if_foreign([*reports(job), *_paths(stale.values())])
+    folder.claim(_paths(stale.values()))
+    try:
+        withheld = _write(folder, publication, stale)
+    finally:
+        folder.record_finished()
+    if withheld:
+        folder.keep_only([*reports(job), *_paths(_targets(publication).values())])
+    items = publication.save_items()
+    if reports(job):
+        folder.write(index.INDEX, index.index_bytes(job, items, state.contents))
+        folder.write(index.SUMMARY, index.summary_bytes(index.totals(job, items, state.contents)))
+    return items
+
+
+def _targets(publication: Publication) -> dict[str, _Targets]:
+    job, targets = publication.state.job, {}
+    for item in publication.items():
+        content = publication.state.contents.get(item.content or "")
+        if item.status is not Status.OK or not (content and content.result):
+            continue
+        if content.id not in targets:
+            texts = [] if job.kind is JobKind.SESSIONS else [index.store_path(content.id)]
+            targets[content.id] = _Targets(content.result.edition, texts)
+        if path := copy_path(job, item):
+            targets[content.id].copies.append(path)
+    return targets
+
+
+def _paths(targets: Iterable[_Targets]) -> list[str]:
+    return [path for to in targets for path in to.paths]
+
+
+def _is_current(folder: OutputFolder, publication: Publication, id: str, to: _Targets) -> bool:
+    result = publication.state.contents[id].result
+    is_measured = bool(result and result.copy_digest)
+    return is_measured and all(folder.is_current(path, to.edition) for path in to.paths)
+
+
+def _write(folder: OutputFolder, publication: Publication, stale: dict[str, _Targets]) -> bool:
+    """Whether any content turned out to be one to withhold."""
+    withheld = False
+    staged: list[tuple[BinaryIO, list[str]]] = []
+    with ExitStack() as files:
+        for task, copy in publication.copies([publication.state.contents[id] for id in stale]):
+            to = stale[task.content.id]
+            if copy and not staged:
+                wanted = [paths for paths in (to.texts, to.copies) if paths]
+                staged = [(files.enter_context(folder.stage()), paths) for paths in wanted]
+            for file, paths in staged:
+                if copy:
+                    file.write(copy.text if paths is to.texts else copy.data or copy.text)
+                if not copy or task.last:
+                    folder.place(file, dict.fromkeys(paths if copy else (), to.edition))
+            if not copy or task.last:
+                withheld |= copy is None
+                staged = []
+                files.close()
+    return withheld

@@ -1,0 +1,29 @@
+"""The files that Hushmark wrote into an output folder: the only ones that it may replace."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from pii.stores.database import Database
+
+SCHEMA = ("CREATE TABLE IF NOT EXISTS written (path TEXT PRIMARY KEY, edition TEXT, size INT)",)
+
+
+class Written(NamedTuple):
+    edition: str = ""  # empty from just before a file is written until it is known to be there
+    size: int = -1
+
+
+class Ledger:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def read(self) -> dict[str, Written]:
+        rows = self._db.rows("SELECT path, edition, size FROM written")
+        return {path: Written(edition, size) for path, edition, size in rows}
+
+    def record(self, files: Mapping[str, Written]) -> None:
+        rows = ((path, *written) for path, written in files.items())
+        self._db.run_many("INSERT OR REPLACE INTO written VALUES (?, ?, ?)", rows)
+
+    def strike(self, paths: Iterable[str]) -> None:
+        self._db.run_many("DELETE FROM written WHERE path = ?", ((path,) for path in paths))

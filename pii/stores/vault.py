@@ -1,0 +1,177 @@
+"""Tokens and the exact values that they stand for, per scope."""
+
+import os
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pii.base.errors import StoreError
+from pii.base.findings import PiiType
+from pii.base.paths import state_dir
+from pii.base.tokens import make_token
+from pii.stores.database import Database
+from pii.stores.keys import store_key
+
+FILE_NAME = "vault.db"
+_TABLE = (
+    "CREATE TABLE IF NOT EXISTS pii (scope TEXT NOT NULL, token TEXT NOT NULL, type TEXT NOT NULL,"
+    " value TEXT NOT NULL, created TEXT NOT NULL, PRIMARY KEY (scope, token), UNIQUE ({}))"
+)
+_ALL_TYPES = ",".join(f"'{type}'" for type in PiiType)
+_FORGOTTEN = "forgotten: "
+_REMEMBERED = 100_000
+
+
+class Wanted(NamedTuple):
+    value: str
+    type: PiiType
+    # A value keeps its first token, whatever a detector says, unless a person chose the type.
+    chosen: bool = False
+
+
+class Issued(NamedTuple):
+    token: str
+    type: str
+    value: str
+    created: str
+
+
+def shared_vault_dir() -> Path | None:
+    """The folder of a vault that the bastion uses too."""
+    folder = os.environ.get("FREEAGENT_VAULT_DIR")
+    return Path(folder).expanduser().resolve() if folder else None
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Vault:
+    """Rows are never deleted: the bastion takes its next number from their count."""
+
+    def __init__(self, shared_dir: Path | None = None) -> None:
+        if shared_dir:
+            schema = [_TABLE.format("scope, type, value")]
+            self._db = Database(shared_dir / FILE_NAME, None, schema)
+        else:
+            schema = [_TABLE.format("scope, value, type")]
+            self._db = Database(state_dir() / FILE_NAME, store_key(), schema)
+        # The bastion's index starts with the type, so a look-up there has to list them all.
+        self._any_type = f"AND type IN ({_ALL_TYPES})" if shared_dir else ""
+        self._remembered: dict[str, dict[Wanted, str]] = {}
+        self._last_numbers: dict[tuple[str, str], int] = {}
+        self._seen_version = -1
+
+    @property
+    def path(self) -> Path:
+        return self._db.path
+
+    def close(self) -> None:
+        self._db.close()
+
+    def issue(self, scope: str, wanted: Sequence[Wanted], series: str = "") -> list[str]:
+        """The token of each value. New ones are on disk before this returns.
+
+        A `series` is digits, the first a zero, that go before each new number. It keeps tokens
+        apart from those that another vault gives out in the same scope.
+        """
+        remembered = self._remembered.setdefault(scope, {})
+        if len(remembered) > _REMEMBERED:
+            remembered = self._remembered[scope] = {}
+        if missing := [want for want in dict.fromkeys(wanted) if want not in remembered]:
+            try:
+                with self._db.transaction():
+                    tokens = self._look_up_or_add(scope, missing, series)
+            except BaseException:
+                self._last_numbers.clear()  # those that it counted were not saved
+                raise
+            remembered.update(zip(missing, tokens, strict=True))
+        return [remembered[want] for want in wanted]
+
+    def values(self, scope: str, tokens: Iterable[str]) -> dict[str, str]:
+        """The value of each of these tokens that the scope holds."""
+        query = "SELECT token, value FROM pii WHERE scope = ? AND token IN ({})"
+        rows = self._db.rows_among(query, list(set(tokens)), scope)
+        return {token: value for token, value in rows if value != _FORGOTTEN + token}
+
+    def issued(self, scope: str) -> list[Issued]:
+        query = "SELECT token, type, value, created FROM pii WHERE scope = ? ORDER BY rowid"
+        rows = map(Issued._make, self._db.rows(query, scope))
+        return [row for row in rows if row.value != _FORGOTTEN + row.token]
+
+    def adopt(self, scope: str, issued: Sequence[Issued]) -> None:
+        """Take in tokens that were given out elsewhere. None may stand for another value here."""
+        with self._db.transaction():
+            held = self.values(scope, (row.token for row in issued))
+            if any(held.get(row.token, row.value) != row.value for row in issued):
+                raise StoreError(
+                    "The two vaults give the same token to different values in this scope, so they "
+                    "cannot be joined. Use another scope."
+                )
+            insert = "INSERT OR IGNORE INTO pii VALUES (?, ?, ?, ?, ?)"
+            self._db.run_many(insert, ((scope, *row) for row in issued))
+            self._last_numbers.clear()
+
+    def import_bastion_vault(self, path: Path) -> None:
+        theirs = Database(path, None, ())
+        try:
+            rows = theirs.rows("SELECT scope, token, type, value, created FROM pii ORDER BY rowid")
+        finally:
+            theirs.close()
+        scopes: dict[str, list[Issued]] = {}
+        for scope, token, type, value, created in rows:
+            scopes.setdefault(scope, []).append(Issued(token, type, value, created or timestamp()))
+        with self._db.transaction():
+            for scope, issued in scopes.items():
+                self.adopt(scope, issued)
+
+    def forget(self, scope: str) -> None:
+        """Erase a scope's values. Its tokens stay taken."""
+        self._db.rows("PRAGMA secure_delete = ON")
+        self._db.rows("UPDATE pii SET value = ? || token WHERE scope = ?", _FORGOTTEN, scope)
+        self._db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._remembered.pop(scope, None)
+
+    def _look_up_or_add(self, scope: str, wanted: list[Wanted], series: str) -> list[str]:
+        self._notice_other_writers()
+        query = (
+            f"SELECT rowid, value, type, token FROM pii WHERE scope = ? {self._any_type}"
+            " AND value IN ({})"
+        )
+        held: dict[str, dict[str, str]] = {}
+        for _, value, type, token in sorted(
+            self._db.rows_among(query, [want.value for want in wanted], scope)
+        ):
+            held.setdefault(value, {})[type] = token
+        tokens, new, now = [], [], timestamp()
+        for value, type, chosen in wanted:
+            by_type = held.setdefault(value, {})
+            if not by_type or (chosen and type not in by_type):
+                by_type[type] = make_token(type, f"{series}{self._next_number(scope, type)}")
+                new.append((scope, by_type[type], type.value, value, now))
+            tokens.append(by_type[type] if chosen else next(iter(by_type.values())))
+        self._db.run_many("INSERT INTO pii VALUES (?, ?, ?, ?, ?)", new)
+        return tokens
+
+    def _notice_other_writers(self) -> None:
+        version = self._db.value("PRAGMA data_version")
+        if version != self._seen_version:
+            self._last_numbers.clear()
+            self._seen_version = version
+
+    def _next_number(self, scope: str, type: PiiType) -> int:
+        if (scope, type) not in self._last_numbers:
+            self._last_numbers[scope, type] = self._last_number(scope, type)
+        self._last_numbers[scope, type] += 1
+        return self._last_numbers[scope, type]
+
+    def _last_number(self, scope: str, type: PiiType) -> int:
+        """The count of the type's tokens, or its highest number where adopted ones left gaps."""
+        prefix = make_token(type, "")[:-1]
+        count, highest = self._db.rows(
+            "SELECT count(*), max(iif(token >= ?2 || '1', CAST(substr(token, ?3) AS INTEGER), 0))"
+            " FROM pii WHERE scope = ?1 AND token >= ?2 || '0' AND token < ?2 || ':'",
+            *(scope, prefix, len(prefix) + 1),
+        )[0]
+        return max(int(count), int(highest or 0))
