@@ -6,7 +6,14 @@ from functools import lru_cache
 from msgspec import Struct
 
 from pii.base.findings import Detector, PiiType
-from pii.detection.recall.words import PARTICLES, TITLES, is_ordinary, is_proper, is_technical
+from pii.detection.recall.words import (
+    LEGAL_FORM,
+    PARTICLES,
+    TITLES,
+    is_ordinary,
+    is_proper,
+    is_technical,
+)
 
 VERSION = "1"
 
@@ -17,10 +24,7 @@ _NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
 _NOT_RULES = frozenset(Detector)
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{2,})?")
 _IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{3}")
-_LEGAL_FORM = re.compile(
-    r",? (?:Inc|Ltd|Limited|LLC|LLP|PLC|Plc|plc|Corp|Corporation|Co|GmbH|AG|KG|SA|S\.A|SAS|SARL"
-    r"|BV|B\.V|NV|N\.V|AB|AS|A/S|Oy|SpA|S\.p\.A|Srl|Pty)\.?$"
-)
+_LEGAL_FORM = re.compile(rf"{LEGAL_FORM}\.?$")
 
 
 class Recurring(Struct, frozen=True, array_like=True, gc=False):

@@ -74,8 +74,8 @@ def installed_model(name_or_folder: str) -> Model:
         languages=card_languages(folder),
     )
     if backend is Backend.NER:
-        # Such models are sure of themselves, so a low bar for verifying would only add noise.
-        return msgspec.structs.replace(model, verify_threshold=model.threshold)
+        # Such models are sure of themselves, so even a little doubt is worth heeding.
+        return msgspec.structs.replace(model, threshold=0.3, verify_threshold=0.5)
     return model
 
 

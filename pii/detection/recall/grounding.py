@@ -16,7 +16,7 @@ _TOKEN = re.compile(f"{ANY_TOKEN.pattern}|{MASK}+")
 _LONGEST_TOKEN = 70
 _LONGEST_WORD = 40
 _POSSESSIVE = re.compile(r"['’][sS]$")
-_NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
+NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
 _NEAR = 80  # of 100, by edit distance
 
 
@@ -93,13 +93,13 @@ def _touches_token(text: str, start: int, end: int) -> bool:
 
 def _trimmed(text: str, start: int, end: int, type: PiiType) -> tuple[int, int]:
     def is_edge(character: str) -> bool:
-        return character.isspace() or (type in _NAMES and character in "\"'“”‘’,;:!?()[]<>*_-–—/@#")
+        return character.isspace() or (type in NAMES and character in "\"'“”‘’,;:!?()[]<>*_-–—/@#`")
 
     while start < end and is_edge(text[start]):
         start += 1
     while start < end and is_edge(text[end - 1]):
         end -= 1
-    if type in _NAMES and _POSSESSIVE.search(text, start, end):
+    if type in NAMES and _POSSESSIVE.search(text, start, end):
         end -= 2
     return start, end
 

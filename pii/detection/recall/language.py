@@ -30,14 +30,47 @@ _LIKE_ENGLISH = {"pcm", "zxx"}
 _SAME = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "nn": "no", "ext": "es", "an": "es"}
 _NAMES = dict(
     pair.split(":")
-    for pair in (
-        "ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek "
-        "en:English es:Spanish fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hr:Croatian "
-        "hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian "
-        "pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak sr:Serbian sv:Swedish "
-        "sw:Swahili ta:Tamil th:Thai tl:Tagalog tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese "
-        "zh:Chinese"
-    ).split()
+    for pair in [
+        "ar:Arabic",
+        "bg:Bulgarian",
+        "bn:Bengali",
+        "ca:Catalan",
+        "cs:Czech",
+        "da:Danish",
+        "de:German",
+        "el:Greek",
+        "en:English",
+        "es:Spanish",
+        "fa:Persian",
+        "fi:Finnish",
+        "fr:French",
+        "he:Hebrew",
+        "hi:Hindi",
+        "hr:Croatian",
+        "hu:Hungarian",
+        "id:Indonesian",
+        "it:Italian",
+        "ja:Japanese",
+        "ko:Korean",
+        "nl:Dutch",
+        "no:Norwegian",
+        "pl:Polish",
+        "pt:Portuguese",
+        "ro:Romanian",
+        "ru:Russian",
+        "sk:Slovak",
+        "sr:Serbian",
+        "sv:Swedish",
+        "sw:Swahili",
+        "ta:Tamil",
+        "th:Thai",
+        "tl:Tagalog",
+        "tr:Turkish",
+        "uk:Ukrainian",
+        "ur:Urdu",
+        "vi:Vietnamese",
+        "zh:Chinese",
+    ]
 )
 
 

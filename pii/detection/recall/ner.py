@@ -1,7 +1,7 @@
 """Reading with a Hugging Face token-classification model."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
@@ -14,15 +14,19 @@ from pii.detection.recall.checkpoint import read_config
 from pii.detection.recall.grounding import UNSPACED
 from pii.detection.recall.labels import label_type, opens_span
 from pii.detection.recall.reader import Span, batches, windows
+from pii.detection.recall.recasing import Recaser
 from pii.detection.recall.taggers import Scores, Tagger, float_tagger, int8_tagger
+from pii.detection.recall.words import is_ordinary, is_proper
 
 _LONGEST_WINDOW = 256  # tokens; attention makes longer ones slower for each token
 _OVERLAP = 24
 _BATCH = 320
 _TYPES = list(PiiType)
 _INSIDE_WORD = re.compile(rf"(?<=[^\W_{UNSPACED}])[^\W_{UNSPACED}]")
-MISC = 0.0
-MEAN = 0.0
+# A name of no particular type is mostly a nationality or a product, unless the word is unknown.
+_MISC_IF_UNKNOWN = 0.25
+# How much the second look counts, for a name that the dictionary has and for any other word.
+_RECASED_KNOWN, _RECASED_UNKNOWN = 0.6, 0.35
 
 
 class _Window(NamedTuple):
@@ -46,10 +50,23 @@ class NerReader:
         self._tagger: Tagger = int8_tagger(folder) if int8 else float_tagger(folder)
         self._tagger.tokenizer.no_truncation()
         self._tagger.tokenizer.no_padding()
+        self._recaser = Recaser(self._tagger.tokenizer)
         self._before, self._after = self._special_ids()
         self._window = min(_LONGEST_WINDOW, config.get("max_position_embeddings", 512) - 4)
 
     def read(self, texts: Sequence[str], pulse: Callable[[float], None]) -> list[list[Span]]:
+        looks = [
+            (number, offset, sentence)
+            for number, text in enumerate(texts)
+            for offset, sentence in self._recaser.sentences(text)
+        ]
+        spans = self._spans([*texts, *(sentence for _, _, sentence in looks)], pulse)
+        for (number, offset, sentence), found in zip(looks, spans[len(texts) :], strict=True):
+            opinions = _second_opinion(texts[number], offset, sentence, found)
+            spans[number] += (span for span in opinions if span.score >= self._floor)
+        return spans[: len(texts)]
+
+    def _spans(self, texts: Sequence[str], pulse: Callable[[float], None]) -> list[list[Span]]:
         encodings = [
             self._tagger.tokenizer.encode(text, add_special_tokens=False) for text in texts
         ]
@@ -105,17 +122,34 @@ class NerReader:
     def _words(self, text: str, offsets: list[tuple[int, int]], scores: Scores) -> list[Span]:
         """A word that is a name of some type counts, even if the model cannot tell which."""
         by_type = scores @ self._to_types
-        named = by_type.sum(axis=1) + MISC * scores @ self._misc
+        named, misc = by_type.sum(axis=1).tolist(), (scores @ self._misc).tolist()
         spans = []
         for first, last in _word_ranges(text, offsets):
-            score = float((1 - MEAN) * named[first] + MEAN * named[first:last].mean())
+            start, end = offsets[first][0], offsets[last - 1][1]
+            start += text[start].isspace()
+            # Models are trained on a word's first piece, but its others tell something too.
+            score = (named[first] + sum(named[first:last]) / (last - first)) / 2
+            if misc[first] >= self._floor and _is_unknown(text[start:end]):
+                score += _MISC_IF_UNKNOWN * misc[first]
             if score >= self._floor:
-                start, end = offsets[first][0], offsets[last - 1][1]
-                start += text[start].isspace()
                 type = _TYPES[int(by_type[first].argmax())]
                 opens = float(scores[first] @ self._opening) > 0.5
                 spans.append(Span(start, end, type, round(min(score, 1.0), 3), opens))
         return spans
+
+
+def _second_opinion(text: str, offset: int, recased: str, spans: list[Span]) -> Iterator[Span]:
+    """We put the capitals there ourselves, so they count only where the model is quite sure."""
+    for span in spans:
+        start, end = span.start + offset, span.end + offset
+        word = recased[span.start : span.end]
+        if word != text[start:end] or not span.opens:
+            trust = _RECASED_KNOWN if is_proper(word) else _RECASED_UNKNOWN
+            yield Span(start, end, span.type, round(trust * span.score**8, 3), span.opens)
+
+
+def _is_unknown(word: str) -> bool:
+    return word.istitle() and word.isalpha() and not (is_ordinary(word) or is_proper(word))
 
 
 def _word_ranges(text: str, offsets: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -13,15 +13,15 @@ from pii.detection.examiner import Block, Context
 from pii.detection.recall.catalog import Model
 from pii.detection.recall.checkpoint import Backend, fingerprint
 from pii.detection.recall.language import language_hold
-from pii.detection.recall.passages import MASK, pack
-from pii.detection.recall.proposals import Proposal, judge
+from pii.detection.recall.passages import MASK, Passage, pack
+from pii.detection.recall.proposals import Standard, judge
 from pii.detection.recall.reader import Reader, Span
 
 # Raise it when a change in this package alters what is found.
 VERSION = 1
 
 _PASSAGE = 600  # characters
-_FLOOR = 0.05  # weaker proposals are not worth keeping, even as drops
+_FLOOR = 0.02  # weaker proposals are not worth keeping, even as drops
 _SAVE_EVERY = 128  # passages, so that a run that is stopped loses little
 _VERIFY_ROUNDS = 3
 _SPANS = msgspec.msgpack.Decoder(list[Span])
@@ -87,6 +87,7 @@ class SpanExaminer:
     def _look(
         self, blocks: Sequence[Block], context: Context, detector: str, threshold: float
     ) -> list[Detection]:
+        standard = Standard(detector, threshold, wary=self._model.backend is Backend.NER)
         packed = []
         for block in blocks:
             context.pulse(0.0)
@@ -95,13 +96,7 @@ class SpanExaminer:
         detections = []
         for block, passages in zip(blocks, packed, strict=True):
             context.pulse(1.0)
-            proposals = [
-                Proposal(*place, span.type, span.score, span.opens)
-                for passage in passages
-                for span in spans[passage.text]
-                for place in passage.places(span.start, span.end)
-            ]
-            detections.append(judge(block, proposals, detector, threshold))
+            detections.append(judge(block, _placed(passages, spans), standard))
         return detections
 
     def _read(self, texts: Iterable[str], context: Context) -> dict[str, list[Span]]:
@@ -159,6 +154,17 @@ class SpanExaminer:
         from pii.detection.recall.ner import NerReader
 
         return NerReader(self._folder, self._floor, int8=self._model.int8)
+
+
+def _placed(passages: list[Passage], spans: dict[str, list[Span]]) -> dict[int, list[Span]]:
+    """The passages' spans where they stand in the block, by segment."""
+    placed: dict[int, list[Span]] = {}
+    for passage in passages:
+        for span in spans[passage.text]:
+            for segment, start, end in passage.places(span.start, span.end):
+                moved = Span(start, end, span.type, span.score, span.opens)
+                placed.setdefault(segment, []).append(moved)
+    return placed
 
 
 def _masked(block: Block, findings: list[Finding]) -> Block:

@@ -1,16 +1,74 @@
 """What an English dictionary knows about a word."""
 
+import re
 from functools import cache
 
 from pii.base.paths import RESOURCES
 
+WORD = re.compile(r"[^\W\d_]+")
+LEGAL_FORM = (
+    r",? (?:Inc|Ltd|Limited|LLC|LLP|PLC|Plc|plc|Corp|Corporation|Co|GmbH|AG|KG|SA|S\.A|SAS|SARL"
+    r"|BV|B\.V|NV|N\.V|AB|A/S|Oy|SpA|S\.p\.A|Srl|Pty)"
+)
+_LAUGHTER = re.compile(r"a?(?:h{1,3}[aei]{1,3}){2,}h*|l(?:o+l)+z?|lmf?a+o+|a+w+|o+h+|h+m+|u+g+h+")
 TITLES = frozenset(
-    "mr mrs ms miss mx dr prof professor sir dame lord lady rev fr herr frau mme mlle sr sra srta "
-    "sig dott".split()
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "miss",
+        "mx",
+        "dr",
+        "prof",
+        "professor",
+        "sir",
+        "dame",
+        "lord",
+        "lady",
+        "rev",
+        "fr",
+        "herr",
+        "frau",
+        "mme",
+        "mlle",
+        "sr",
+        "sra",
+        "srta",
+        "sig",
+        "dott",
+    ]
 )
 PARTICLES = frozenset(
-    "van von der den de del della di da das dos du la le el al bin bint ibn ben ter ten zu af av "
-    "y e mac".split()
+    [
+        "van",
+        "von",
+        "der",
+        "den",
+        "de",
+        "del",
+        "della",
+        "di",
+        "da",
+        "das",
+        "dos",
+        "du",
+        "la",
+        "le",
+        "el",
+        "al",
+        "bin",
+        "bint",
+        "ibn",
+        "ben",
+        "ter",
+        "ten",
+        "zu",
+        "af",
+        "av",
+        "y",
+        "e",
+        "mac",
+    ]
 )
 
 
@@ -33,3 +91,8 @@ def is_proper(word: str) -> bool:
 def is_technical(word: str) -> bool:
     """Whether it names a well-known tool, library, format or technique."""
     return word.lower() in word_list("technical")
+
+
+def is_informal(word: str) -> bool:
+    """Whether it is shorthand, an exclamation or a word of greetings and calendars."""
+    return word.lower() in word_list("informal") or bool(_LAUGHTER.fullmatch(word.lower()))

@@ -1,0 +1,207 @@
+"""Telling the names in code (identifiers, files, libraries, tools) from those of people."""
+
+import re
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+
+from pii.base.findings import PiiType
+from pii.base.segments import Role, Segment
+from pii.detection.examiner import Block
+from pii.detection.recall.reader import Span
+from pii.detection.recall.words import (
+    LEGAL_FORM,
+    WORD,
+    is_informal,
+    is_ordinary,
+    is_proper,
+    is_technical,
+)
+
+_REACH = 200  # characters of a long line that are looked at, on either side
+_SURE = 0.8
+_CERTAIN = 0.95
+_SAMPLE = 2_000  # lines that show whether a block is technical
+
+_STATEMENT = re.compile(
+    r"\s*(?:\d+[:\t→|]\s*)?[-+]?\s*(?:(?:\$|>>>|PS>) \w|@\w+[.(]|#include\b|(?:import|package|using) [\w.]+(?:;|$| as )"
+    r"|from [\w.]+ import |(?:def|fn|func|function) \w+ ?[(<]|(?:class|struct|interface|enum) \w+ ?(?:[(:{<]|extends|implements)"
+    r"|(?:except|raise|throw|return) \w+(?:[.(:]\S*)?(?: as \w+:)?$|[\w.\[\]]+ [-+|:]?= \S"
+    r"|(?:if|elif|else|for|while|with|try)\b[^.]*[:{]$|\w+ +\*?\w+;\s*(?:$|/[*/])"
+    r"|(?:SELECT|INSERT|UPDATE|CREATE|DELETE) .*\b(?:FROM|INTO|SET|TABLE)\b)"
+)
+_SIGNS = re.compile(r"\w[(\[]\S|\w_\w|[a-z]\.[a-z_]{2}|[{}=|\\]|::|->| --?[a-z]|\w/\w+/|;$")
+_PLAIN = re.compile(r"(?<!\S)[(\"“'‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[\"”'’),.:;!?]{0,3}(?!\S)")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|\*|--|<!--)\s")
+_GLUED_BEFORE = re.compile(r"(?:\w[._/\\]|::|->|[$_`/\\]|\s--?)$")
+_GLUED_AFTER = re.compile(r"[_`/\\]|[(\[<=]\S|\.[a-z_]|::|\d")
+_FIELD = re.compile(r"(?:\w=|\w: |[,;|\t] ?)$")
+_ALTERNATIVES = re.compile(r"\(?[^\W_]+(?:/[^\W_]+){1,2}[).,;:!?]*")
+_NAME_IN_FILE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_A-Z]+[_.][A-ZÀ-Þ][^\W\d_A-Z]+")
+_LINE = re.compile(r"\S[^\n]{0,200}")
+_CLASS_ENDINGS = frozenset(
+    [
+        "Error",
+        "Exception",
+        "Warning",
+        "Handler",
+        "Factory",
+        "Field",
+        "Type",
+        "Schema",
+        "Client",
+        "Config",
+        "Controller",
+        "Request",
+        "Response",
+        "Builder",
+        "Parser",
+        "Test",
+        "Case",
+        "Event",
+        "Id",
+        "Data",
+        "List",
+        "Map",
+        "Array",
+        "String",
+    ]
+)
+_HUMPS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_DEFINED = re.compile(
+    r"^\W{0,12}(?:\d+\W+)?(?:import (\w+)|from (\w+)[\w.]* import\b|class (\w+) ?[(:{])"
+    r"|\b(?:pip3?|npm|apt|apt-get|gem|brew|cargo) install (?:-\S+ )*(\w+)|\brequire\(['\"](\w+)",
+    re.MULTILINE,
+)
+
+
+@lru_cache(maxsize=1024)
+def is_code(line: str) -> bool:
+    """Whether a line is source code, a command or a program's output, rather than prose."""
+    if _STATEMENT.match(line):
+        return True
+    return bool(_SIGNS.search(line)) and len(_PLAIN.findall(line)) < 0.6 * len(line.split())
+
+
+class Code:
+    """What one block's code says about the words in it."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+
+    def owns(self, segment: Segment, span: Span) -> bool:
+        """Whether what the model took for a name is a word of code, or the name of a tool."""
+        text = segment.text
+        value = text[span.start : span.end].strip("`'\"")
+        words = WORD.findall(value)
+        before = text[max(0, span.start - _REACH) : span.start].rpartition("\n")[2]
+        after = text[span.end : span.end + _REACH].partition("\n")[0]
+        if not words or _is_person(value, words, span, after):
+            return False
+        if self._is_tool(value, words) or self._is_jargon(value, words, span):
+            return True
+        if _is_glued(before, value, after):
+            return after.startswith("(") or not _is_name_in_path(before, words, after, span)
+        if not is_code(before + value + after):
+            return False
+        if all(map(_is_plain, words)):
+            return len(words) == 1 or not value.istitle() or not _is_free_text(before)
+        return not (_is_free_text(before) or " " in value or _is_sure_name(words, span))
+
+    def _is_tool(self, value: str, words: list[str]) -> bool:
+        if is_technical(re.sub("[ -]", "", value)) or _is_identifier(value):
+            return True
+        tools = [word for word in words if is_technical(word) or word.lower() in self._defined]
+        if len(tools) == len(words):
+            return True
+        # "Burp Suite" and "Docker Compose" are tools; "Swift Freight" and "Apache Corp" may not be.
+        coined = any(not is_ordinary(word) and not is_proper(word) for word in tools)
+        rest = [word for word in words if word not in tools]
+        return coined and all(map(is_ordinary, rest)) and not re.search(f"{LEGAL_FORM}$", value)
+
+    def _is_jargon(self, value: str, words: list[str], span: Span) -> bool:
+        """Technical writing is full of odd words and capitals, so a name takes more to believe."""
+        humps = _HUMPS.findall(value)
+        if len(words) == 1 and len(humps) > 1 and all(map(_is_plain, humps)):
+            return self._is_technical
+        if len(words) == 1 and (value.islower() or value.isupper()):
+            doubtful = _is_plain(value) or not is_proper(value)
+            return doubtful and span.score < _SURE and self._is_technical
+        if span.type is PiiType.PERSON and len(words) > 1 and all(map(is_proper, words)):
+            return False
+        if len(words) > 1 and re.search(f"{LEGAL_FORM}$", value):
+            return False
+        return all(map(_is_plain, words)) and span.score < _CERTAIN and self._is_technical
+
+    @cached_property
+    def _is_technical(self) -> bool:
+        """Whether code, or talk of tools, is a real part of the block."""
+        texts = (segment.text for segment in self._block if segment.role is Role.TEXT)
+        lines = [
+            line[0] for line in islice(chain.from_iterable(map(_LINE.finditer, texts)), _SAMPLE)
+        ]
+        code = sum(" " in line and is_code(line) for line in lines)
+        if code >= 5 and code * 10 >= len(lines):
+            return True
+        words = [word.lower() for line in lines for word in WORD.findall(line)]
+        tools = {word for word in words if is_technical(word) and not is_ordinary(word)}
+        return len(tools) >= 4 and sum(word in tools for word in words) * 30 >= len(words)
+
+    @cached_property
+    def _defined(self) -> frozenset[str]:
+        """The libraries and classes that the block imports, installs or defines."""
+        return frozenset(
+            match[match.lastindex or 0].lower()
+            for segment in self._block
+            for match in _DEFINED.finditer(segment.text)
+        )
+
+
+def _is_person(value: str, words: list[str], span: Span, after: str) -> bool:
+    """A full name, or a known one, is hidden even in code. Jenkins and Ruby are people too."""
+    if span.type is not PiiType.PERSON or span.score < _SURE:
+        return False
+    if " " in value:
+        return not is_technical(value.replace(" ", ""))
+    known = value.istitle() and all(map(is_proper, words)) and not after.startswith("(")
+    return known and (span.score >= _CERTAIN or not is_ordinary(value))
+
+
+def _is_glued(before: str, value: str, after: str) -> bool:
+    """Whether it is a part of an identifier or a path. "Ines/Tom" is neither."""
+    if " " in value:
+        return False
+    run = re.split(r"\s", before)[-1] + value + re.split(r"\s", after)[0]
+    glued = _GLUED_BEFORE.search(before) or _GLUED_AFTER.match(after) or "_" in value
+    return bool(glued) and not _ALTERNATIVES.fullmatch(run)
+
+
+def _is_name_in_path(before: str, words: list[str], after: str, span: Span) -> bool:
+    if _is_sure_name(words, span):
+        return True
+    around = before[-20:] + "_".join(words) + after[:20]
+    pairs = [WORD.findall(pair) for pair in _NAME_IN_FILE_NAME.findall(around)]
+    return any(words[0] in pair and not all(map(_is_plain, pair)) for pair in pairs)
+
+
+def _is_sure_name(words: list[str], span: Span) -> bool:
+    named = [word for word in words if not _is_plain(word) and word.istitle()]
+    known = any(map(is_proper, named))
+    return bool(named) and span.score >= _SURE and (known or span.type is PiiType.PERSON)
+
+
+def _is_plain(word: str) -> bool:
+    return len(word) < 3 or is_ordinary(word) or is_technical(word) or is_informal(word)
+
+
+def _is_identifier(value: str) -> bool:
+    """Such as ValueError or getName; not InesVogt, nor a firm called BlueRiver."""
+    humps = _HUMPS.findall(value)
+    if not value.isalnum() or len(humps) < 2 or not all(map(_is_plain, humps)):
+        return False
+    return (len(humps[0]) > 2 and humps[0].islower()) or humps[-1] in _CLASS_ENDINGS
+
+
+def _is_free_text(before: str) -> bool:
+    """Whether what follows is in a comment or a string, or is a field's value."""
+    quoted = before.count('"') % 2 or before.count("'") % 2
+    return bool(quoted or _COMMENT.search(before) or _FIELD.search(before))

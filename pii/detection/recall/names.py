@@ -1,0 +1,126 @@
+"""Making whole names out of the words that a model picked."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from pii.base.findings import PiiType
+from pii.detection.recall.reader import Span
+from pii.detection.recall.words import (
+    LEGAL_FORM,
+    PARTICLES,
+    WORD,
+    is_informal,
+    is_ordinary,
+    is_proper,
+    is_technical,
+    word_list,
+)
+
+_REACH = 40  # characters to look back
+_MOST_STEPS = 4
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſ]"
+_NAME = rf"{_CAPITAL}[^\W\d_]{{1,30}}"
+_PARTICLE = "(?:{})".format("|".join(sorted(PARTICLES - {"y", "e"})))
+_TITLED = re.compile(
+    rf"\b(?:(?P<title>Mrs?|Ms|Mx|Miss|Dr|Prof|Professor|Herr|Frau|Mme|Mlle|Sra|Srta)\.? "
+    rf"|(?:Dear|Hi|Hello|Hey|Thanks|[Nn]ame is),? )"
+    rf"(?P<name>(?:{_CAPITAL}\. ?){{0,3}}(?:{_PARTICLE} ){{0,2}}(?P<word>{_NAME})\b"
+    rf"|(?:{_CAPITAL}\.){{1,3}})"
+)
+_LEADING_TITLE = re.compile(r"(?:Mrs?|Ms|Mx|Dr|Prof|Dear)\b\.?\s*")
+_LINK = re.compile(rf"\.? ?|[-'’‐]| (?:{_PARTICLE} ){{1,2}}")
+_INITIAL_AT_END = re.compile(rf"(?<!\w){_CAPITAL}\.?$")
+_BEFORE_PERSON = re.compile(
+    rf"(?<![\w.])(?:{_CAPITAL}\.[ -]?){{1,3}}$|(?<!\w)(?:{_PARTICLE}[ -]|[ODdl]['’]|{_NAME}-)$"
+)
+_AFTER_PERSON = re.compile(
+    rf"-{_NAME}\b|-(?!based|led|owned)[a-z]{{2,5}}(?= {_NAME})|,? (?:Jr|Sr|II|III)\b| (?:{_PARTICLE} ){{1,2}}{_NAME}\b"
+    rf"| {_CAPITAL}\.(?= {_NAME})"
+)
+_WORD_BEFORE = re.compile(rf"(?<![\w'’])({_NAME}) $")
+_WORD_AFTER = re.compile(rf"(?:(?<=\b{_CAPITAL})\.)? ({_NAME})\b(?![:(_@=]|\.\w)")
+_HYPHENATED_BEFORE = re.compile(rf"(?<!\w){_NAME}-$")
+_AFTER_ORG = re.compile(rf"-{_NAME}\b|{LEGAL_FORM}\b| & {_NAME}\b")
+
+
+def titled(text: str) -> Iterator[Span]:
+    """Names that a title or a greeting gives away, whatever the model made of them."""
+    for match in _TITLED.finditer(text):
+        word = match["word"] or ""
+        if match["title"] and word:
+            known = is_proper(word) or not is_ordinary(word) or match["title"] != "Miss"
+        else:
+            known = bool(match["title"]) or (len(word) > 2 and _is_name_like(word))
+        if known:
+            yield Span(*match.span("name"), PiiType.PERSON, 0.9)
+
+
+def joined(text: str, spans: list[Span]) -> list[Span]:
+    """Spans, in order, with the words of one name made one span."""
+    merged: list[Span] = []
+    for span in spans:
+        if merged and _continues(text, merged[-1], span):
+            last = merged[-1]
+            type = last.type if last.score >= span.score - 0.1 else span.type
+            score = max(last.score, span.score)
+            merged[-1] = Span(last.start, max(last.end, span.end), type, score, last.opens)
+        else:
+            merged.append(span)
+    return merged
+
+
+def _continues(text: str, last: Span, span: Span) -> bool:
+    if span.start <= last.end:
+        return True
+    if not _LINK.fullmatch(text, last.end, span.start):
+        return False
+    gap, before = text[last.end : span.start], text[last.start : last.end]
+    if gap.startswith("."):
+        return bool(_INITIAL_AT_END.search(before))
+    if " " not in gap or not span.opens:
+        return last.type is span.type or gap == " " or " " not in gap
+    # Models often take a surname for the start of another name.
+    unfinished = " " not in before or bool(_INITIAL_AT_END.search(before))
+    return last.type is span.type is PiiType.PERSON and unfinished
+
+
+def whole_name(text: str, span: Span) -> Span:
+    """With its initials, particles, other half and legal form, and without a title."""
+    start, end = span.start, span.end
+    if title := _LEADING_TITLE.match(text, start, end):
+        start = title.end()
+        if start == end:
+            return span
+    for _ in range(_MOST_STEPS):
+        wider = _earlier(text, start, span.type), _later(text, end, span.type)
+        if wider == (start, end):
+            break
+        start, end = wider
+    return replace(span, start=start, end=end)
+
+
+def _earlier(text: str, start: int, type: PiiType) -> int:
+    reach = max(0, start - _REACH)
+    pattern = _BEFORE_PERSON if type is PiiType.PERSON else _HYPHENATED_BEFORE
+    if match := pattern.search(text, reach, start):
+        return match.start()
+    match = _WORD_BEFORE.search(text, reach, start)
+    return match.start() if match and _is_name_like(match[1]) else start
+
+
+def _later(text: str, end: int, type: PiiType) -> int:
+    if match := (_AFTER_PERSON if type is PiiType.PERSON else _AFTER_ORG).match(text, end):
+        return match.end()
+    if match := _WORD_AFTER.match(text, end):
+        head = type is not PiiType.PERSON and match[1].lower() in word_list("institutions")
+        if head or _is_name_like(match[1]):
+            return match.end()
+    return end
+
+
+def _is_name_like(word: str) -> bool:
+    if _LEADING_TITLE.fullmatch(word) or not WORD.fullmatch(word) or word.isupper():
+        return False
+    return not (is_ordinary(word) or is_technical(word) or is_informal(word))
