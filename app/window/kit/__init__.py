@@ -1,0 +1,1 @@
+"""The parts that every view and dialog is made of."""

@@ -1,0 +1,116 @@
+"""Running a function off the GUI thread, and getting its result back on it."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from app.window.kit.dialogs import show_error
+from pii.base.errors import CancelledError
+
+T = TypeVar("T")
+
+_running: set["Task"] = set()
+
+
+class Task(QObject):
+    """Its callbacks run on the GUI thread, unless it was cancelled or its owner is gone."""
+
+    _posted = Signal(object)
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__()
+        self._owner = owner
+        self._cancelled = threading.Event()
+        self._thread: threading.Thread | None = None
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(
+        self,
+        work: Callable[[], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+    ) -> "Task":
+        """Without `failed`, an error is shown in a dialog."""
+        arguments = work, done, failed or self._show
+        self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
+        _running.add(self)
+        self._thread.start()
+        return self
+
+    def post(self, function: Callable[..., object], *arguments: object) -> None:
+        """From the work: call a function on the GUI thread, to show progress."""
+        self._posted.emit(lambda: self.is_cancelled() or function(*arguments))
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set() or not isValid(self._owner)
+
+    def check(self) -> None:
+        """From the work: end it if nobody waits for it any more."""
+        if self.is_cancelled():
+            raise CancelledError
+
+    @property
+    def is_running(self) -> bool:
+        return self in _running
+
+    def wait(self) -> None:
+        if self._thread:
+            self._thread.join()
+
+    def _run(
+        self,
+        work: Callable[[], Any],
+        done: Callable[[Any], object] | None,
+        failed: Callable[[Exception], object],
+    ) -> None:
+        try:
+            callback, outcome = done, work()
+        except Exception as error:
+            callback, outcome = failed, error
+        self._posted.emit(lambda: self._finish(callback, outcome))
+
+    def _finish(self, callback: Callable[[Any], object] | None, outcome: object) -> None:
+        self.wait()  # so that the last reference to a Qt object is not the other thread's
+        _running.discard(self)
+        if callback and not self.is_cancelled():
+            callback(outcome)
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        call()
+
+    def _show(self, error: Exception) -> None:
+        owner: QObject | None = self._owner
+        while owner is not None and not isinstance(owner, QWidget):
+            owner = owner.parent()
+        if not isinstance(error, CancelledError):
+            show_error(owner, error)
+
+
+def in_background(
+    owner: QObject,
+    work: Callable[[], T],
+    done: Callable[[T], object] | None = None,
+    failed: Callable[[Exception], object] | None = None,
+) -> Task:
+    return Task(owner).start(work, done, failed)
+
+
+def is_idle() -> bool:
+    return not _running
+
+
+def finish_tasks() -> None:
+    """Before the application ends: no thread may outlive the objects that it reports to."""
+    while _running:
+        for task in list(_running):
+            task.cancel()
+        for task in list(_running):
+            task.wait()
+        QCoreApplication.sendPostedEvents()
