@@ -56,7 +56,7 @@ class PictureFile:
         return [text for text in texts if isinstance(text, str)]
 
     def _tiff_pages(self) -> list[int]:
-        pages = []
+        pages: list[int] = []
         for index in range(MAX_FRAMES + 1):
             try:
                 self._file.seek(index)

@@ -45,6 +45,14 @@ class _Line:
         return fmean([c.confidence for c in self.characters if c.text != " "] or [0])
 
     @property
+    def length(self) -> int:
+        return sum(c.text != " " for c in self.characters)
+
+    @property
+    def is_text(self) -> bool:
+        return self.length >= 3 and self.confidence >= SURE_LINE
+
+    @property
     def evidence(self) -> float:
         return sum(c.confidence**4 for c in self.characters if c.text != " ")
 
@@ -64,6 +72,9 @@ def _read(pixels: Pixels) -> Reading:
     if min(pixels.shape[:2]) < _SMALLEST_SIDE or (pixels == pixels[0, 0]).all():
         return Reading([], 0)
     lines = _upright_lines(pixels, models.find_lines(pixels))
+    # A face or a whole QR code can pass for one character. Among text of its size, it is one.
+    print_height = max((line.quad.height for line in lines if line.is_text), default=0)
+    lines = [line for line in lines if line.length >= 3 or line.quad.height < 1.5 * print_height]
     words: list[Word] = []
     doubtful = 0
     for index in reading_order([line.quad for line in lines]):
@@ -107,7 +118,7 @@ def _read_line(pixels: Pixels, quad: Quad) -> _Line:
 def _ink(strip: Pixels) -> Pixels:
     grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
     light = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1].astype(bool)
-    return ~light if light.mean() > 0.5 else light
+    return np.asarray(~light if light.mean() > 0.5 else light)
 
 
 def _group(characters: list[Character], columns: Pixels) -> list[list[Character]]:

@@ -111,6 +111,10 @@ def bounds(points: Iterable[Point]) -> Rect:
     return min(xs), min(ys), max(xs), max(ys)
 
 
+def union(rects: Iterable[Rect]) -> Rect:
+    return bounds(corner for rect in rects for corner in (rect[:2], rect[2:]))
+
+
 def holds(rect: Rect, point: Point) -> bool:
     return rect[0] <= point[0] <= rect[2] and rect[1] <= point[1] <= rect[3]
 

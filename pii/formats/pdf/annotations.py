@@ -8,7 +8,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from pii.formats.image.words import Rect, bounds
+from pii.formats.image.words import Rect, bounds, union
 from pii.formats.pdf.source import wide_text
 
 # These have no look worth keeping: an icon, or the outline of a redaction to come.
@@ -34,6 +34,7 @@ _TYPED = {raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FO
 class Field:
     name: str
     value: str
+    secret: bool
     rect: Rect
 
 
@@ -85,6 +86,8 @@ def merge_appearances(pdf: Any, page: Any, index: int) -> None:
     """
     if not any(_is_drawn(annotation) for _, annotation in _each(page)):
         return
+    for _, annotation in _each(page):
+        _fit_to_marked_text(annotation)
     # Drawing gives an appearance to the annotations that have none.
     page.render(scale=1 / max(page.get_size()), may_draw_forms=False).close()
     left, bottom, right, top = page.get_bbox()
@@ -109,6 +112,14 @@ def merge_appearances(pdf: Any, page: Any, index: int) -> None:
         overlay.transform(pdfium.PdfMatrix().translate(left, bottom))
         page.insert_obj(overlay)
         template.close()
+
+
+def _fit_to_marked_text(annotation: Any) -> None:
+    """Flattening puts an appearance into the rectangle, which a highlight may have wrong."""
+    marks_text = raw.FPDFAnnot_CountAttachmentPoints(annotation)
+    if marks_text and _is_drawn(annotation) and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+        left, bottom, right, top = union(_marked(annotation))
+        raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(left, top, right, bottom))
 
 
 def _each(page: Any) -> Iterator[tuple[int, Any]]:
@@ -152,7 +163,8 @@ def _field(pdf: Any, annotation: Any) -> list[Field]:
     # Names are often like "f1_07[0]", and the tooltip says what the field is for.
     label = wide_text(raw.FPDFAnnot_GetFormFieldAlternateName, form, annotation)
     value = wide_text(raw.FPDFAnnot_GetFormFieldValue, form, annotation).strip()
-    return [Field(label or name, value, _rect(annotation))] if value else []
+    secret = raw.FPDFAnnot_GetFormFieldFlags(form, annotation) & raw.FPDF_FORMFLAG_TEXT_PASSWORD
+    return [Field(label or name, value, bool(secret), _rect(annotation))] if value else []
 
 
 def _link(pdf: Any, annotation: Any) -> list[str]:

@@ -4,7 +4,7 @@ text drawn as outlines, and count as pictures.
 
 import ctypes
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,14 +14,17 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from pii.formats.image.models import Pixels
-from pii.formats.image.words import Point, Rect, bounds, overlap
+from pii.formats.image.words import Point, Rect, bounds, holds, union
 from pii.formats.pdf.page import PATH, SHADING, Page, Shape, matrix_of, window
 
 _MAX_PATHS = 30_000  # beyond this, a page is a map or a plot
 _MAX_SEGMENTS = 4000
-_SPECK = 4  # points
+_SPECK, _STROKE = 4, 60  # points
 _CROWD = 8
 _DPI = 144
+_CODE_DPI = 216
+_CODE_PIECES = 15
+_WINDOW = 44  # pixels
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,9 @@ def plain_paths(page: Page) -> set[int]:
     if len(paths) > _MAX_PATHS:
         return set()
     plain = {shape: figures for shape in paths if (figures := _plain_figures(page, shape))}
-    for shape in _crowded(page, plain):
-        plain.pop(shape, None)
     plain |= {shape: [] for shape in page.shapes if shape.kind == SHADING}
-    for shape in _textured(page, plain):
-        del plain[shape]
-    return {shape.index for shape in plain} - _coded(page, plain)
+    drawings = {*_crowded(page, plain), *_textured(page, plain), *_coded(page, plain)}
+    return {shape.index for shape in plain.keys() - drawings}
 
 
 def clusters(rects: Sequence[Rect], gap: float, size: Point) -> list[list[int]]:
@@ -67,10 +67,6 @@ def clusters(rects: Sequence[Rect], gap: float, size: Point) -> list[list[int]]:
         if labels[place].size:
             groups[labels[place][0, 0]].append(index)
     return list(groups.values())
-
-
-def union(rects: Sequence[Rect]) -> Rect:
-    return bounds(corner for rect in rects for corner in (rect[:2], rect[2:]))
 
 
 def _plain_figures(page: Page, shape: Shape) -> list[_Figure]:
@@ -152,15 +148,24 @@ def _crowded(page: Page, plain: dict[Shape, list[_Figure]]) -> Iterator[Shape]:
     pieces = []
     for shape, figures in plain.items():
         for figure in figures:
-            rect = bounds(figure.points)
-            if not figure.square_cut or max(rect[2] - rect[0], rect[3] - rect[1]) < _SPECK:
+            left, top, right, bottom = rect = bounds(figure.points)
+            if max(right - left, bottom - top) < (_SPECK if figure.square_cut else _STROKE):
                 pieces.append((shape, rect))
     if len(pieces) < _CROWD:
         return
     for group in clusters([rect for _, rect in pieces], 1, page.size):
-        left, top, right, bottom = union([pieces[index][1] for index in group])
-        if len(group) >= _CROWD and min(right - left, bottom - top) > _SPECK:
+        if len(group) >= _CROWD and _is_scattered([pieces[index][1] for index in group]):
             yield from (pieces[index][0] for index in group)
+
+
+def _is_scattered(rects: list[Rect]) -> bool:
+    """Unlike the dots of a dotted rule, which line up, or the joints of a frame, which pile up."""
+    middles = [(round(r[0] + r[2]), round(r[1] + r[3])) for r in rects]
+    columns, rows = (Counter(values) for values in zip(*middles, strict=True))
+    astray = sum(max(columns[x], rows[y]) < _CROWD for x, y in middles)
+    left, top, right, bottom = union(rects)
+    sides = right - left, bottom - top
+    return astray >= _CROWD and min(sides) > _SPECK and max(sides) > 3 * _SPECK
 
 
 def _textured(page: Page, plain: dict[Shape, list[_Figure]]) -> list[Shape]:
@@ -186,38 +191,47 @@ def _textured(page: Page, plain: dict[Shape, list[_Figure]]) -> list[Shape]:
     return textured
 
 
-def _coded(page: Page, plain: dict[Shape, list[_Figure]]) -> set[int]:
+def _coded(page: Page, plain: dict[Shape, list[_Figure]]) -> set[Shape]:
     """Rectangles that together make a QR code or a bar code."""
-    if sum(len(figures) for figures in plain.values()) < 12:
+    pieces = [(shape, bounds(f.points)) for shape, figures in plain.items() for f in figures]
+    if len(pieces) < _CODE_PIECES:
         return set()
-    scale = page.scale_for(_DPI)
+    scale = page.scale_for(_CODE_DPI)
     grey = cv2.cvtColor(page.render({shape.index for shape in plain}, scale), cv2.COLOR_RGB2GRAY)
-    busy = _busy(grey < 100) | _busy(grey < 190)
-    coded = set()
-    for x, y, width, height, _ in cv2.connectedComponentsWithStats(busy)[2][1:].tolist():
-        margin = max(width, height) / 4
-        corners = x - margin, y - margin, x + width + margin, y + height + margin
-        left, top, right, bottom = (value * 4 / scale for value in corners)
-        coded |= {
-            shape.index
-            for shape, figures in plain.items()
-            if overlap(shape.rect, (left, top, right, bottom))
-            and (len(figures) >= 12 or max(shape.sides) < max(right - left, bottom - top))
-        }
+    coded: set[Shape] = set()
+    for level in (100, 190):
+        for square in _busy_places((grey < level).view(np.uint8) * 255):
+            margin = max(square[2] - square[0], square[3] - square[1]) / 2
+            left, top = ((value - margin) / scale for value in square[:2])
+            right, bottom = ((value + margin) / scale for value in square[2:])
+            near = left, top, right, bottom
+            parts = [s for s, rect in pieces if holds(near, rect[:2]) and holds(near, rect[2:])]
+            if len(parts) >= _CODE_PIECES:
+                coded.update(parts)
     return coded
 
 
-def _busy(dark: Pixels) -> Pixels:
-    """At a quarter of the size: squares that are half dark, and change colour again and again."""
-    size = max(1, dark.shape[1] // 4), max(1, dark.shape[0] // 4)
-    layers = dark, dark != np.roll(dark, 1, axis=1), dark != np.roll(dark, 1, axis=0)
-    small = [cv2.resize(a.astype(np.float32), size, interpolation=cv2.INTER_AREA) for a in layers]
-    busy = np.zeros(size[::-1], np.uint8)
-    for side in (7, 10, 14, 20, 28, 40, 56, 80, 112):
-        share, across, down = (cv2.blur(layer, (side, side)) for layer in small)
-        # Stripes are a bar code only while they are narrow; wide ones are a table or a chart.
-        changes = np.maximum(across, down) if side <= 20 else np.minimum(across, down)
-        middles = (changes * side * 4 >= (9 if side <= 20 else 6)) & (abs(share - 0.52) < 0.24)
-        if middles.any():
-            busy |= cv2.dilate(middles.astype(np.uint8), np.ones((side, side), np.uint8))
-    return busy
+def _busy_places(dark: Pixels) -> Iterator[Rect]:
+    """Places that are half dark and change colour again and again, at any size.
+
+    The page is shrunk step by step, which makes the thin rules of a table vanish.
+    """
+    for step in range(9):
+        shrink = 2 ** (step / 2)
+        size = round(dark.shape[1] / shrink), round(dark.shape[0] / shrink)
+        if min(size) < _WINDOW:
+            return
+        small = cv2.resize(dark, size, interpolation=cv2.INTER_AREA) > 127
+        layers = small, small != np.roll(small, 1, axis=1), small != np.roll(small, 1, axis=0)
+        share, across, down = (
+            cv2.boxFilter(layer.view(np.uint8), cv2.CV_32F, (_WINDOW, _WINDOW)) for layer in layers
+        )
+        busy = np.minimum(across, down) * _WINDOW >= 5.5
+        if step < 4:  # Wider stripes are no bar code, but a table or a chart.
+            busy |= np.maximum(across, down) * _WINDOW >= 9
+        busy &= (share > 0.3) & (share < 0.8)
+        if not busy.any():
+            continue
+        places = cv2.dilate(busy.view(np.uint8), np.ones((_WINDOW, _WINDOW), np.uint8))
+        for x, y, width, height, _ in cv2.connectedComponentsWithStats(places)[2][1:].tolist():
+            yield x * shrink, y * shrink, (x + width) * shrink, (y + height) * shrink

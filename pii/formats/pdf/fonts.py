@@ -21,6 +21,7 @@ from pii.formats.pdf.visibility import Ink
 
 _SHORTEST_SAMPLE, _LONGEST_SAMPLE = 4, 14
 _SAMPLES = 3
+_MOST_SYMBOLS = 3
 _LARGEST_SYMBOL = 24  # points
 
 Words = Sequence[Sequence[Glyph]]
@@ -45,24 +46,28 @@ class FontCheck:
         return _whole_words(doubtful, shown)
 
     def _is_honest(self, font: Hashable, words: Words, ink: Ink) -> bool:
+        # Lone glyphs without a meaning are bullets if they are few, but letters if they differ.
+        unknown = (glyph.rect for word in words for glyph in word if glyph.text == UNKNOWN)
+        sizes = {(round(r[2] - r[0], 1), round(r[3] - r[1], 1)) for r in unknown}
+        if len(sizes) > _MOST_SYMBOLS and not any(_samples(words)):
+            return False
         if font in self._honest:
             return True
-        tried = False
-        for sample in islice(_samples(words), _SAMPLES):
-            tried = True
-            if _reads_as_said(sample, ink):
+        samples = list(islice(_samples(words), _SAMPLES))
+        if any(_reads_as_said(sample, ink) for sample in samples):
+            if not isinstance(font, int):
                 self._honest.add(font)
-                return True
-        return not tried
+            return True
+        return not samples
 
 
 def _font_of(shape: Shape) -> Hashable:
+    """A Type 3 font has neither a name nor a file, only an address that holds for one page."""
     font = raw.FPDFTextObj_GetFont(shape.handle)
     name, size = ctypes.create_string_buffer(256), ctypes.c_size_t()
     raw.FPDFFont_GetBaseFontName(font, name, len(name))
     raw.FPDFFont_GetFontData(font, None, 0, size)
-    # A Type 3 font has neither a name nor a file.
-    return (name.value, size.value) if size.value else (name.value, ctypes.addressof(font.contents))
+    return (name.value, size.value) if size.value else ctypes.addressof(font.contents)
 
 
 def _is_unreadable(word: Sequence[Glyph]) -> bool:
@@ -102,14 +107,8 @@ def _samples(words: Words) -> Iterator[Sequence[Glyph]]:
         sample = word[:_LONGEST_SAMPLE]
         if len({glyph.text for glyph in sample}) < _SHORTEST_SAMPLE:
             return
-        if not any(g.hidden or g.concealed for g in sample) and all(map(_is_checkable, sample)):
+        if not any(glyph.hidden or glyph.concealed for glyph in sample):
             yield sample
-
-
-def _is_checkable(glyph: Glyph) -> bool:
-    """OCR cannot vouch for scripts that it does not know, nor for the letters of formulas."""
-    script = unicodedata.name(glyph.text, "").partition(" ")[0]
-    return glyph.text.isascii() or (script != "GREEK" and glyph.text in models.alphabet())
 
 
 def _reads_as_said(sample: Sequence[Glyph], ink: Ink) -> bool:
@@ -118,6 +117,13 @@ def _reads_as_said(sample: Sequence[Glyph], ink: Ink) -> bool:
     if quad.height < 7:
         return True  # too small for OCR, and for a reader of the copy
     strip = cv2.normalize(models.cut_strip(ink.pixels, quad), None, 0, 255, cv2.NORM_MINMAX)
-    seen = models.read_strip(cv2.cvtColor(255 - strip, cv2.COLOR_GRAY2RGB))
-    text = "".join(character.text for character in seen).replace(" ", "")
-    return fuzz.ratio(text.casefold(), word.text.casefold()) >= 70
+    characters = models.read_strip(cv2.cvtColor(255 - strip, cv2.COLOR_GRAY2RGB))
+    seen = "".join(character.text for character in characters).replace(" ", "")
+    said = unicodedata.normalize("NFKC", word.text)
+    if fuzz.ratio(seen.casefold(), said.casefold()) >= 70:
+        return True
+    # In a script that OCR does not know, a font is doubted only if it plainly shows Latin.
+    latin = (
+        seen.isascii() and len(seen) >= len(said) and all(c.confidence > 0.9 for c in characters)
+    )
+    return not latin and not models.alphabet().issuperset(said)

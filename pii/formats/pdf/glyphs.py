@@ -32,7 +32,7 @@ class Glyph:
 
 
 def read_glyphs(page: Page) -> list[Glyph]:
-    shapes = {_address(shape.handle): shape for shape in page.shapes if shape.kind == TEXT}
+    shapes = {_address(shape.handle): shape for shape in page.shapes if _is_lettering(shape)}
     if not shapes:
         return []
     text_page = page.text_page()
@@ -64,7 +64,24 @@ def group_words(glyphs: Sequence[Glyph]) -> list[list[Glyph]]:
         if glyph.spaced or not groups or not _adjacent(groups[-1][-1], glyph):
             groups.append([])
         groups[-1].append(glyph)
-    return groups
+    return _mend_embedded(groups) if any(is_right_to_left(g[0].text) for g in groups) else groups
+
+
+def _mend_embedded(words: list[list[Glyph]]) -> list[list[Glyph]]:
+    """In a Hebrew or Arabic line, PDFium gives even the words of a Latin name backwards."""
+    runs: list[list[list[Glyph]]] = []
+    for word in words:
+        if runs and _runs_backwards(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [word for run in runs for word in reversed(run)]
+
+
+def _runs_backwards(before: list[Glyph], word: list[Glyph]) -> bool:
+    latin = all(any(unicodedata.bidirectional(g.text) == "L" for g in w) for w in (before, word))
+    behind = Quad(*before[0].origin, 0, 0, before[0].angle).locate(word[-1].origin)[0] < 0
+    return latin and behind and _adjacent(word[-1], before[0])
 
 
 def make_word(glyphs: Sequence[Glyph]) -> Word:
@@ -90,6 +107,12 @@ def make_word(glyphs: Sequence[Glyph]) -> Word:
 
 def is_right_to_left(text: str) -> bool:
     return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+
+
+def _is_lettering(shape: Shape) -> bool:
+    """Text that clips is a stencil, which shows as part of whatever is painted through it."""
+    mode = raw.FPDFTextObj_GetTextRenderMode(shape.handle)
+    return bool(shape.kind == TEXT and mode != raw.FPDF_TEXTRENDERMODE_CLIP)
 
 
 def _characters(handle: Any) -> Iterator[tuple[int, str]]:

@@ -12,8 +12,8 @@ import pypdfium2.raw as raw
 from pii.formats.image import paint
 from pii.formats.image.models import Pixels
 from pii.formats.image.ocr import read_words
-from pii.formats.image.words import Rect, Word, overlap
-from pii.formats.pdf.drawings import clusters, path_points, union
+from pii.formats.image.words import Rect, Word, overlap, union
+from pii.formats.pdf.drawings import clusters, path_points
 from pii.formats.pdf.layout import Region
 from pii.formats.pdf.page import IMAGE, PATH, Page, Shape, matrix_of, window
 
@@ -47,6 +47,17 @@ def read_pictures(
         for group in groups
         if (rect := _extent(union([shape.rect for shape in group]), change, scale))
     ]
+
+
+def has_broken_image(page: Page, found: list[Found]) -> bool:
+    """An image that cannot be decoded leaves no trace on the page."""
+    shown = {number for picture in found for number in picture.region.shapes}
+    for shape in page.shapes:
+        if shape.kind == IMAGE and shape.index not in shown:
+            if not (bitmap := raw.FPDFImageObj_GetBitmap(shape.handle)):
+                return True
+            raw.FPDFBitmap_Destroy(bitmap)
+    return False
 
 
 def _groups(page: Page, plain: set[int], others: list[Shape]) -> list[list[Shape]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from lxml import etree
 from pypdf import PdfReader
+from pypdf.generic import StreamObject
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Segment
@@ -55,7 +56,7 @@ def _info(reader: PdfReader) -> Iterator[tuple[str, str]]:
 def _xmp(reader: PdfReader) -> Iterator[tuple[str, str]]:
     entry = reader.root_object.get("/Metadata")
     stream = entry.get_object() if entry else None
-    if not hasattr(stream, "get_data") or not (packet := stream.get_data().strip()):
+    if not isinstance(stream, StreamObject) or not (packet := stream.get_data().strip()):
         return
     root = etree.fromstring(packet, etree.XMLParser(resolve_entities=False, recover=True))
     for element in () if root is None else root.iter(etree.Element):

@@ -1,9 +1,12 @@
 """Reading one page: its text, its pictures, and what lies on top of it."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+
+from msgspec.structs import replace
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role, Segment
@@ -16,13 +19,13 @@ from pii.formats.pdf.drawings import plain_paths
 from pii.formats.pdf.fonts import FontCheck
 from pii.formats.pdf.glyphs import UNKNOWN, Glyph, group_words, make_word, read_glyphs
 from pii.formats.pdf.layout import Note, PageLayout
-from pii.formats.pdf.page import TEXT, Page, Shape
-from pii.formats.pdf.pictures import Found, read_pictures
+from pii.formats.pdf.page import IMAGE, TEXT, Page, Shape
+from pii.formats.pdf.pictures import Found, has_broken_image, read_pictures
 from pii.formats.pdf.visibility import judge_visibility
 
 UNSEEN_NOTE = "Text that the pages do not show, such as a scanner's own text layer, is left out."
 # A scan often carries a stamp of real text, which says nothing of whether the scan was read.
-_STAMP_WORDS = 25
+_STAMP_WORDS = 20
 
 
 @dataclass
@@ -88,9 +91,12 @@ class PageReader:
             self._parent.notes.append(BLANKED_NOTE)
         sure = sum(len(picture.words) for picture in pictures)
         doubtful = sum(picture.doubtful for picture in pictures)
-        area = sum(_area(picture.region.rect) for picture in pictures if not picture.blank)
-        scanned = area > _area((0, 0, *page.size)) / 2
+        shapes = (page.shapes[n] for p in pictures if not p.blank for n in p.region.shapes)
+        area = sum(math.prod(shape.sides) for shape in shapes if shape.kind == IMAGE)
+        scanned = area > math.prod(page.size) / 2
         self.read_anything |= sure > 0 or typed > (_STAMP_WORDS if scanned else 0)
+        if has_broken_image(page, pictures):
+            self._parent.unread.append(f"{where}: a picture that is damaged")
         if doubtful > max(sure + typed, _STAMP_WORDS):
             self._parent.unread.append(f"{where}: OCR could not read most of its text")
 
@@ -109,10 +115,12 @@ class PageReader:
             segments.append(compose(words, len(segments), where))
         place = f"{where}, form field"
         for form_field, own in filled:
+            segment = Segment(form_field.value, place, form_field.name)
             if own:
-                segments.append(compose(own, len(segments), place, form_field.name))
-            else:
-                segments.append(Segment(form_field.value, place, form_field.name))
+                segment = compose(own, len(segments), place, form_field.name)
+            if form_field.secret:
+                segment = replace(segment, marks=(Mark(0, len(segment.text), PiiType.CREDENTIAL),))
+            segments.append(segment)
 
     def _add_remarks(self, page: Page, where: str, annotations: Annotations) -> list[Note]:
         segments = self._parent.segments
@@ -133,10 +141,6 @@ class PageReader:
 
 def _drawn(page: Page, plain: set[int]) -> list[Shape]:
     return [shape for shape in page.shapes if shape.kind != TEXT and shape.index not in plain]
-
-
-def _area(rect: Rect) -> float:
-    return (rect[2] - rect[0]) * (rect[3] - rect[1])
 
 
 def _concealed(word: Sequence[Glyph]) -> bool:

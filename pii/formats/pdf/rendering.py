@@ -1,7 +1,7 @@
 """A sanitized page as pixels, and the text that goes with them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import zip_longest
 
 from PIL import Image
 
@@ -47,7 +47,7 @@ def text_layer(layout: PageLayout, index: int, edits: Edits) -> list[tuple[str, 
     covers = reversed(paint.covers_of(layout.words, edits))
     tokens = {(cover.segment, cover.replacement.start): cover.quad for cover in covers}
     pieces: list[tuple[str, Quad]] = []
-    for word, following in pairwise([*layout.words, None]):
+    for word, following in zip_longest(layout.words, layout.words[1:]):
         pieces += _pieces(word, edits, tokens, drawn)
         parted = not following or (following.segment, following.start) != (word.segment, word.end)
         if pieces and parted and not pieces[-1][0].endswith(" "):

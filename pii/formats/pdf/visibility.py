@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from pii.formats.image.models import Pixels
-from pii.formats.image.words import Rect, overlap
-from pii.formats.pdf.drawings import union
+from pii.formats.image.words import Rect, overlap, union
 from pii.formats.pdf.glyphs import Glyph
 from pii.formats.pdf.page import IMAGE, TEXT, Page, Shape, window
 

@@ -63,7 +63,9 @@ class CopyWriter:
     def add_bookmark(self, title: str, level: int, page: int | None) -> None:
         del self._parents[level:]
         parent = self._parents[-1] if self._parents else None
-        self._parents.append(self._pdf.add_outline_item(title, page, parent))
+        self._parents.append(
+            self._pdf.add_outline_item(title=title, page_number=page, parent=parent)
+        )
 
     def add_attachment(self, name: str, data: bytes) -> None:
         title = generic.TextStringObject(name)
