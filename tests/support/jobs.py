@@ -93,11 +93,14 @@ class ScriptedExaminer:
         self.read += texts
         context.pulse(1.0)
         patterns = {re.escape(name): type for name, type in self.names.items()}
-        return [_found(block, patterns, Detector.MODEL) for block in blocks]
+        return self.matching(blocks, patterns, Detector.MODEL)
 
     def verify(self, blocks, context):
         patterns = dict.fromkeys(self.verifier_sees, PiiType.PERSON)
-        return [_found(block, patterns, Detector.VERIFIER) for block in blocks]
+        return self.matching(blocks, patterns, Detector.VERIFIER)
+
+    def matching(self, blocks, patterns, detector):
+        return [_found(block, patterns, detector) for block in blocks]
 
 
 def _found(block, patterns, detector):

@@ -1,0 +1,41 @@
+# Each target sets up all that it needs. PYTHON names the interpreter, 3.11 or later.
+PYTHON ?= python3
+BIN := .venv/bin
+PINS := packaging/constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS)
+
+.PHONY: run test lint pins
+
+run: .venv/.app
+	@sh packaging/system-packages.sh run
+	-@$(BIN)/hushmark models install --if-none
+	@$(BIN)/hushmark sample
+
+test: lint
+	@sh packaging/system-packages.sh test
+	$(BIN)/python -m tests.support.models
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# After changing a dependency: record the versions that are now installed.
+pins:
+	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > $(PINS)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Hushmark needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml $(PINS) | $(BIN)/python
+	@echo "Installing Hushmark and its packages into .venv. This takes a few minutes, once."
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml $(PINS) | $(BIN)/python
+	@echo "Installing Hushmark and its development tools into .venv."
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.app
