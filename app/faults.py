@@ -4,6 +4,7 @@ import traceback
 from datetime import UTC, datetime
 from pathlib import Path
 
+from pii.base.errors import HushmarkError
 from pii.base.paths import state_dir
 
 
@@ -28,3 +29,13 @@ def log_fault(error: BaseException) -> Path:
     except OSError:
         pass  # a full disk is no reason to lose the message that the user is about to get
     return path
+
+
+def explain(error: BaseException) -> str:
+    """The message for the user. That of an unexpected error may quote a document, so is not it."""
+    if isinstance(error, HushmarkError):
+        return str(error)
+    return (
+        "Hushmark met an error that it did not expect. Your originals are untouched, and your "
+        f"decisions are saved.\n\nThe log holds no text of your documents: {log_fault(error)}"
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
-from app.faults import log_fault
+from app.faults import explain
 from app.window.kit.labels import Heading, IconLabel, Label
 from app.window.kit.panels import TONE_ICONS, Banner, column, row
 from app.window.kit.theme import Tone
@@ -84,16 +84,6 @@ def confirm(
     message.accepted.connect(agreed)
     message.open()
     return message
-
-
-def explain(error: BaseException) -> str:
-    """The message for the user. That of an unexpected error may quote a document, so is not it."""
-    if isinstance(error, HushmarkError):
-        return str(error)
-    return (
-        "Hushmark met an error that it did not expect. Your originals are untouched, and your "
-        f"decisions are saved.\n\nThe log holds no text of your documents: {log_fault(error)}"
-    )
 
 
 def show_error(parent: QWidget | None, error: BaseException) -> Message:
