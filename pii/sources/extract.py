@@ -59,7 +59,7 @@ class ExtractStore:
         file = self.folder / "extract" / record.sha256[:2] / f"{record.sha256}.txt"
         if not file.is_file():
             return _with(entry, status=Status.ERROR, error="its text is not in the extract store")
-        return _with(entry, file=str(file), size=file.stat().st_size, suffix=".txt")
+        return _with(entry, file=str(file), size=file.stat().st_size, suffix=".text")
 
 
 _with = msgspec.structs.replace
