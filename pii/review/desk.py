@@ -1,20 +1,24 @@
 """The review desk: one job, open for reading and deciding. Threads may share it."""
 
+import copy
 import threading
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from pii.base.errors import InputError
-from pii.base.findings import Hold, HoldReason
-from pii.base.policy import Policy, Preset
+from pii.base.findings import HoldReason
+from pii.base.policy import Policy
 from pii.base.status import Status
-from pii.review.view import ItemView
-from pii.run.decide import Block, Outcome, decide
+from pii.review import trail
+from pii.review.current import Current, CurrentContent
+from pii.review.view import ItemView, urgency
 from pii.run.locate import require_job
-from pii.run.state import JobState, Tokens, open_vault, unpack_block
+from pii.run.rulings import risk
+from pii.run.state import JobState, open_vault
+from pii.stores.audit import Event
 from pii.stores.decisions import (
     Action,
     Approval,
@@ -22,11 +26,16 @@ from pii.stores.decisions import (
     Decision,
     Quarantine,
     Reject,
+    SampleMark,
     State,
     Subject,
+    TextAction,
+    subjects,
 )
 from pii.stores.records import Content, Item, Job
 from pii.stores.workspace import Workspace
+
+MAX_NOTE_CHARS = 2_000
 
 
 class ValueRemainsError(InputError):
@@ -37,23 +46,15 @@ class ValueRemainsError(InputError):
         self.item = item
 
 
-@dataclass(frozen=True)
-class _Current:
-    """A content under today's decisions, which the output may not show yet."""
-
-    outcomes: list[Outcome]
-    holds: list[Hold]
-
-
 class Desk:
-    """A decision is on disk when its method returns. `pii.run.publish.republish` then rewrites the
-    output, here or in another process."""
+    """A decision is on disk, and in the audit log, when its method returns.
+    `pii.run.publish.republish` then rewrites the output, here or in another process."""
 
     def __init__(self, job_id: str) -> None:
         self.store = Workspace(job_id)
         self.vault = open_vault(self.store.job())
-        self._lock = threading.RLock()
         self._state: JobState | None = None
+        self._loading = threading.Lock()
 
     @classmethod
     def open(cls, output: str | Path) -> "Desk":
@@ -69,21 +70,37 @@ class Desk:
 
     @property
     def state(self) -> JobState:
-        with self._lock:
-            self._state = self._state or JobState(self.store)
-            return self._state
+        """As of the last `refresh`, but with every decision, even one of another process."""
+        if self._state is None:
+            with self._loading:
+                self._state = self._state or JobState(self.store)
+        loaded = state = self._state
+        if [decision.id for decision in state.decisions] != self.store.decisions.active_ids():
+            # A scan on another thread goes on with the state that it began with.
+            state = copy.copy(state)
+            state.reload_decisions()
+            if self._state is loaded:
+                self._state = state
+        return state
 
     def refresh(self) -> None:
         """Take in what a run has found since. In a large job, call it off the GUI thread."""
-        state = JobState(self.store)
-        with self._lock:
-            state.reload_decisions()
-            self._state = state
+        self._state = JobState(self.store)
+
+    def current(self) -> Current:
+        return Current(self.state, self.vault)
+
+    def caught_up(self) -> Current:
+        """For a question about the whole job, which has to know all that a run has found."""
+        state = self.state
+        if state.job != self.job or state.job.stopped:
+            self.refresh()
+        return self.current()
 
     def item(self, id: str) -> Item:
         if item := self.store.item(id):
             return item
-        raise InputError(f"This job has no item {id}. `hushmark review OUT list` shows them.")
+        raise InputError("This job has no such item. `hushmark review OUT list` shows their ids.")
 
     def content(self, item: Item) -> Content:
         content = self.store.content(item.content or "") if item.status.has_text else None
@@ -91,112 +108,140 @@ class Desk:
             raise InputError(f"Item {item.id} has no text to review: its status is {item.status}.")
         return content
 
-    def view(self, item_id: str, block: int = 0) -> ItemView:
-        """One block of an item, just as it would be written now."""
-        item = self.item(item_id)
-        content = self.content(item)
-        # Placeholders are numbered from an item's start; vault tokens need no earlier block.
-        is_numbered = self.state.job.preset is Preset.TRAJECTORIES
-        decided = self.decided(content, range(0 if is_numbered else block, block + 1))
-        Tokens(self.state.job, self.vault).give((content, o.values) for _, o in decided)
-        shown, outcome = decided[-1]
-        holds = [(block, hold) for hold in self._holds(content, block, outcome)]
-        holds += [h for h in (content.result.holds if content.result else ()) if h[0] != block]
-        return ItemView(item, content, block, shown.segments, outcome, holds)
-
-    def decided(self, content: Content, blocks: Iterable[int]) -> list[tuple[Block, Outcome]]:
-        """Blocks under today's policy and decisions. Their values have no tokens yet."""
-        state = self.state
-        rulings = state.rulings.local(content, self._item_ids(content)).rulings
-        unpacked = (unpack_block(self.store.block(content.id, n), rulings) for n in blocks)
-        return [(block, decide(block, state.book)) for block in unpacked]
-
-    def decide(self, action: Action, note: str = "") -> Decision:
-        decision = Decision(action, note)
-        with self._lock, self.store.db.transaction():
-            self.store.decisions.add(decision)
-            self._apply(decision)
-        return decision
-
-    def approve(self, item_ids: Sequence[str], note: str = "") -> Decision:
-        return self.decide(Approve([self._approval(self.item(id)) for id in item_ids]), note)
-
-    def reject(self, item_ids: Sequence[str], note: str = "") -> Decision:
-        return self.decide(Reject([self.subject(self.item(id)) for id in item_ids]), note)
-
-    def quarantine(self, item_ids: Sequence[str], note: str = "") -> Decision:
-        return self.decide(Quarantine([self.subject(self.item(id)) for id in item_ids]), note)
-
-    def undo(self) -> Decision | None:
-        with self._lock, self.store.db.transaction():
-            return self._move(self.store.decisions.next_undo(), State.UNDONE)
-
-    def redo(self) -> Decision | None:
-        with self._lock, self.store.db.transaction():
-            return self._move(self.store.decisions.next_redo(), State.ACTIVE)
-
-    def set_policy(self, policy: Policy, path: Path) -> None:
-        self.store.save_job(replace(self.job, policy=policy, policy_path=str(path.resolve())))
-        self.refresh()
-
     def subject(self, item: Item) -> Subject:
         return Subject(item.id, self.content(item).digest)
 
-    def _move(self, decision: Decision | None, state: State) -> Decision | None:
-        if decision:
-            self.store.decisions.set_state(decision, state)
-            self._apply(decision)
+    def queue(self) -> list[Item]:
+        """The items that await a verdict, riskiest first."""
+        return sorted(filter(awaits_review, self.store.items()), key=queue_order)
+
+    def view(self, item_id: str, block: int | None = 0) -> ItemView:
+        """One block of an item, just as it would be written now. None asks for the block that
+        caused its quarantine."""
+        item = self.item(item_id)
+        now = self.current().of(self.content(item))
+        recorded = sorted(now.recorded_holds(), key=urgency)
+        if block is None:
+            block = recorded[0][0] if recorded else 0
+        shown = now.decided(block)
+        holds = [(block, hold) for hold in shown.holds] + [h for h in recorded if h[0] != block]
+        holds.sort(key=urgency)
+        return ItemView(item, now.content, block, shown.segments, shown.outcome, holds)
+
+    def decide(self, action: Action, note: str = "") -> Decision:
+        if isinstance(action, TextAction) and not action.text.strip():
+            raise InputError("There is no text to decide on.")
+        if len(note) > MAX_NOTE_CHARS:
+            raise InputError(f"A note has at most {MAX_NOTE_CHARS:,} characters.")
+        decision = Decision(action, note.strip())
+        entry = trail.decision_entry(self.state, self.vault, decision, Event.DECISION)
+        with self._changing():
+            self.store.decisions.add(decision)
+            self.store.log.append(entry)
+            self._judge(action)
         return decision
 
-    def _apply(self, decision: Decision) -> None:
+    def approve(self, item_ids: Sequence[str], note: str = "") -> Decision:
+        current, approvals = self.current(), []
+        for item in self._items(item_ids):
+            approval, value_remains = self.seen(item, current)
+            if value_remains:
+                raise ValueRemainsError(item)
+            approvals.append(approval)
+        return self.decide(Approve(approvals), note)
+
+    def reject(self, item_ids: Sequence[str], note: str = "") -> Decision:
+        return self.decide(Reject([self.subject(item) for item in self._items(item_ids)]), note)
+
+    def quarantine(self, item_ids: Sequence[str], note: str = "") -> Decision:
+        return self.decide(Quarantine([self.subject(item) for item in self._items(item_ids)]), note)
+
+    def next_undo(self) -> Decision | None:
+        return self.store.decisions.next_undo()
+
+    def next_redo(self) -> Decision | None:
+        return self.store.decisions.next_redo()
+
+    def undo(self) -> Decision | None:
+        with self._changing():
+            return self._move(self.next_undo(), State.UNDONE, Event.UNDO)
+
+    def redo(self) -> Decision | None:
+        with self._changing():
+            return self._move(self.next_redo(), State.ACTIVE, Event.REDO)
+
+    def set_policy(self, policy: Policy, path: Path) -> None:
+        """In a large job, call it off the GUI thread."""
+        with self._changing():
+            job = self.job
+            if job.handed_over:
+                raise InputError(
+                    "The policy belongs to the analyst's job. Hide or keep values everywhere here."
+                )
+            if policy.preset not in (None, job.preset):
+                raise InputError("Another preset needs a new run.")
+            self.store.save_job(replace(job, policy=policy, policy_path=str(path.resolve())))
+            if policy != job.policy:
+                self.store.log.append(trail.policy_entry(job.policy, policy))
+        self.refresh()
+
+    def seen(self, item: Item, current: Current) -> tuple[Approval, bool]:
+        """An item as the reviewer sees it now, and whether a value remains in it."""
+        now = current.of(self.content(item))
+        hidden, holds = [], []
+        for block in now.blocks():
+            hidden.append([(span.segment, span.start, span.end) for span in block.spans])
+            holds += block.holds
+        reasons = {hold.reason for hold in holds}
+        # An item that a reviewer once held goes back to them if the approval lapses.
+        verdict = current.state.rulings.verdict(now.content, now.item_ids)
+        if verdict:
+            reasons |= verdict.reasons if isinstance(verdict, Approval) else {verdict}
+        subject, local = Subject(item.id, now.content.digest), now.local
+        approval = Approval(subject, hidden, frozenset(reasons), local.kept_pictures, local.boxes)
+        return approval, any(hold.type for hold in holds)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        _ = self.state  # loading it inside the transaction would keep other threads waiting
+        with self.store.db.transaction():
+            yield
+
+    def _items(self, ids: Sequence[str]) -> list[Item]:
+        if not ids:
+            raise InputError("Choose at least one item.")
+        return [self.item(id) for id in dict.fromkeys(ids)]
+
+    def _move(self, decision: Decision | None, state: State, event: Event) -> Decision | None:
+        if decision:
+            self.store.decisions.set_state(decision, state)
+            self.store.log.append(trail.decision_entry(self.state, self.vault, decision, event))
+            self._judge(decision.action)
+        return decision
+
+    def _judge(self, action: Action) -> None:
         """Show a verdict on the items at once, however long the output takes to follow."""
-        self.state.reload_decisions()
-        action = decision.action
-        if isinstance(action, Approve):
-            self._judge([approval.subject for approval in action.approvals])
-        elif isinstance(action, Reject | Quarantine):
-            self._judge(action.subjects)
+        is_leak = isinstance(action, SampleMark) and action.leaking
+        if not (is_leak or isinstance(action, Approve | Reject | Quarantine)):
+            return
+        current = self.current()
+        items = filter(None, (self.store.item(subject.item) for subject in subjects(action)))
+        for id in {item.content for item in items if item.content and item.status.has_text}:
+            if content := self.store.content(id):
+                self.store.save_items(_judged(current.of(content)))
 
-    def _judge(self, subjects: Sequence[Subject]) -> None:
-        for item in filter(None, (self.store.item(subject.item) for subject in subjects)):
-            if item.status.has_text:
-                self._judge_content(self.content(item))
 
-    def _judge_content(self, content: Content) -> None:
-        current = self._current(content)
-        items = [item for item in self.store.items_with(content.id) if item.status.has_text]
-        reason = self.state.rulings.reason_to_hold(
-            content, [item.id for item in items], current.holds, lambda n: current.outcomes[n].spans
-        )
-        status = Status.QUARANTINED if reason else Status.OK
-        self.store.save_items(replace(item, status=status, reason=reason) for item in items)
+def _judged(now: CurrentContent) -> list[Item]:
+    reason = now.job.state.rulings.reason_to_hold(now.content, now.item_ids, now.holds(), now.spans)
+    # While a run is still examining, nothing has passed yet.
+    passed = Status.OK if now.content.result else Status.EXAMINED
+    status = Status.QUARANTINED if reason else passed
+    return [replace(item, status=status, reason=reason) for item in now.items]
 
-    def _approval(self, item: Item) -> Approval:
-        content = self.content(item)
-        current = self._current(content)
-        if any(hold.type for hold in current.holds):
-            raise ValueRemainsError(item)
-        hidden = [[(s.segment, s.start, s.end) for s in o.spans] for o in current.outcomes]
-        reasons = {hold.reason for hold in current.holds} | (
-            {item.reason} if item.reason else set()
-        )
-        pictures = self.state.rulings.local(content, self._item_ids(content)).kept_pictures
-        return Approval(self.subject(item), hidden, frozenset(reasons), pictures)
 
-    def _current(self, content: Content) -> _Current:
-        outcomes = [outcome for _, outcome in self.decided(content, range(content.blocks))]
-        holds = [h for n, outcome in enumerate(outcomes) for h in self._holds(content, n, outcome)]
-        return _Current(outcomes, holds)
+def awaits_review(item: Item) -> bool:
+    return item.status is Status.QUARANTINED and item.reason is not HoldReason.REJECTED
 
-    def _holds(self, content: Content, block: int, outcome: Outcome) -> list[Hold]:
-        """What was found in the written copy stands for as long as that value is hidden."""
-        in_copy = [
-            hold
-            for number, hold in (content.result.holds if content.result else ())
-            if number == block and hold.reason is HoldReason.READ_BACK
-        ]
-        hidden = {(s.segment, s.start, s.end) for s in outcome.spans} if in_copy else set()
-        return outcome.holds + [h for h in in_copy if (h.segment, h.start, h.end) in hidden]
 
-    def _item_ids(self, content: Content) -> list[str]:
-        return [item.id for item in self.store.items_with(content.id)]
+def queue_order(item: Item) -> tuple[int, int]:
+    return risk(item.reason or HoldReason.REVIEWER), item.position

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from pii.base.findings import Hold
 from pii.base.segments import Replacement, Segment
+from pii.review.current import replacements_of
 from pii.run.decide import Outcome
+from pii.run.rulings import risk
 from pii.stores.decisions import Place, Subject
 from pii.stores.records import Content, Item
 
@@ -17,15 +19,17 @@ class ItemView:
     block: int
     segments: Sequence[Segment]
     outcome: Outcome  # its values have their tokens
-    holds: list[tuple[int, Hold]]  # of the whole item, each with its block
+    holds: list[tuple[int, Hold]]  # of the whole item, each with its block, the most urgent first
 
     def replacements(self) -> dict[int, list[Replacement]]:
         """By segment, in the order of `outcome.spans`."""
-        by_segment: dict[int, list[Replacement]] = {}
-        for span in self.outcome.spans:
-            replacement = Replacement(span.start, span.end, self.outcome.values[span.value].token)
-            by_segment.setdefault(span.segment, []).append(replacement)
-        return by_segment
+        return replacements_of(self.outcome.spans, self.outcome.values)
 
     def place(self, segment: int, start: int, end: int) -> Place:
         return Place(Subject(self.item.id, self.content.digest), self.block, segment, start, end)
+
+
+def urgency(held: tuple[int, Hold]) -> tuple[bool, int, int]:
+    """Values that remain come first, since they stand in the way of an approval."""
+    block, hold = held
+    return hold.type is None, risk(hold.reason), block

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
+from pii.base.errors import ItemError, RecallError
 from pii.base.findings import Detection, Finding, PiiType
 from pii.base.segments import Replacement, Role, Segment, splice
 from pii.base.tokens import TOKEN
@@ -26,6 +27,7 @@ from pii.stores.workspace import Workspace
 _PEOPLE, _NAMED = "people in names", "named"
 # A name gives a model no context, so only what it is sure of counts.
 _SURE = 0.85
+_WITHHELD = "name-withheld"
 _MAX_NAME_BYTES = 200
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
@@ -35,11 +37,14 @@ Node = tuple[int, str]  # a root, and the path of a file or folder in it
 
 def examine_names(
     items: Iterable[Item], examiner: Examiner | None, store: Workspace, monitor: Monitor
-) -> None:
-    """Let the model look for people in the names themselves, whom no content may mention."""
+) -> str | None:
+    """Let the model look for people in the names themselves, whom no content may mention.
+
+    A name that it did not read is withheld. If it failed, that is why the run has to stop.
+    """
     names = {name for item in items for name in item.path.split("/")} if examiner else set()
-    phrases = {" ".join(name[start:end] for start, end in words(name)) for name in names}
-    phrases = {phrase for phrase in phrases if re.search(r"\w{3}", phrase)}
+    phrases = set(filter(None, map(_phrase, names)))
+    stopped = None
     key = examiner.key if examiner else ""
     earlier_key, earlier = store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
     people = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
@@ -47,26 +52,56 @@ def examine_names(
         examiner.start()
         context = Context(store.model_results, lambda share: monitor.advance(Phase.SCANNING))
         blocks = [Block([Segment(phrase, role=Role.NAME)], Detection()) for phrase in unread]
-        for phrase, block in zip(unread, semantic.examine(examiner, blocks, context), strict=True):
-            sure = [f for f in block.detection.findings if f.score >= _SURE]
-            people[phrase] = [phrase[f.start : f.end] for f in sure if f.type is PiiType.PERSON]
+        try:
+            people |= _people_in(semantic.examine(examiner, blocks, context))
+        except (RecallError, ItemError) as error:
+            stopped = str(error)
     if (key, people) != (earlier_key, earlier):
         store.save_fact(_PEOPLE, (key, people))
+    return stopped
+
+
+def _phrase(name: str) -> str:
+    """A name as a model reads it. Empty where there is nothing to read."""
+    phrase = " ".join(name[start:end] for start, end in words(name))
+    return phrase if re.search(r"\w{3}", phrase) else ""
+
+
+def _people_in(blocks: Iterable[Block]) -> dict[str, list[str]]:
+    people = {}
+    for block in blocks:
+        phrase, said = block.segments[0].text, block.detection
+        if all(hold.type for hold in said.holds):
+            spans = [(f.start, f.end, f.type) for f in said.findings if f.score >= _SURE]
+            spans += [(hold.start, hold.end, hold.type) for hold in said.holds if hold.type]
+            people[phrase] = [phrase[a:b] for a, b, type in spans if type is PiiType.PERSON]
+    return people
+
+
+def people_in_names(store: Workspace) -> list[str]:
+    _, in_names = store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    return sorted({person for found in in_names.values() for person in found})
 
 
 def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
     renames no other."""
     items = [item for id in state.contents for item in state.by_content[id]]
-    _, in_names = state.store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    examined, in_names = state.store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
     people = sorted({person for found in in_names.values() for person in found})
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]
     settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
-    basis = fingerprint(listed, state.wide, people, decisions, settings)
+    parts = {name for item in items for name in item.path.split("/")} if examined else set()
+    unread = {name for name in parts if (phrase := _phrase(name)) and phrase not in in_names}
+    basis = fingerprint(listed, state.wide, people, decisions, settings, sorted(unread))
     earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
     if basis != earlier_basis:
-        names = _unique_paths(items, dict(_sanitized_nodes(state, items, people, tokens)), state)
+        nodes = {
+            node: _WITHHELD + name[stem_length(name) :] if node[1].split("/")[-1] in unread else name
+            for node, name in _sanitized_nodes(state, items, people, tokens)
+        }
+        names = _unique_paths(items, nodes, state)
         state.store.save_fact(_NAMED, (basis, names))
     return names
 
@@ -127,7 +162,7 @@ def _sanitize(names: list[str], found: list[Finding], state: JobState, tokens: T
         replacements.setdefault(span.segment, []).append(replacement)
     unsure = {hold.segment for hold in outcome.holds}
     return [
-        "name-withheld" if index in unsure else splice(name, replacements.get(index, ()))
+        _WITHHELD if index in unsure else splice(name, replacements.get(index, ()))
         for index, name in enumerate(names)
     ]
 

@@ -16,6 +16,7 @@ class Phase(StrEnum):
     DETECTING = "Examining"
     DECIDING = "Replacing"
     PUBLISHING = "Writing"
+    SEARCHING = "Searching"
 
 
 @dataclass(frozen=True)

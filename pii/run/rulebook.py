@@ -61,6 +61,12 @@ class Rulebook:
                     book.retyped[text] = number, type
         return book
 
+    def knowing(self, content: str, known: Sequence[Known]) -> "Rulebook":
+        """A copy for one content that was examined after this book was made."""
+        book = copy.copy(self)
+        book._long_items = {content: KnownFinder(known)}
+        return book
+
     def of_item(self, content: str) -> KnownFinder:
         return self._long_items.get(content) or KnownFinder(())
 

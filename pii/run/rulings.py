@@ -18,6 +18,7 @@ from pii.stores.decisions import (
     KeepPicture,
     Quarantine,
     Reject,
+    SampleMark,
     Subject,
     TextAction,
 )
@@ -70,27 +71,43 @@ class Rulings:
         spans: Callable[[int], Sequence[Span]],
     ) -> HoldReason | None:
         """Why a content is quarantined, if it is. `spans` gives what is hidden in a block."""
-        verdicts = [
-            a for _, _, a in self._of(content, items) if isinstance(a, Approval | HoldReason)
-        ]
-        verdict = verdicts[-1] if verdicts else None
+        verdict = self.verdict(content, items)
         if verdict is HoldReason.REJECTED:
             return verdict
         holds = list(holds)
         reasons = {hold.reason for hold in holds}
         if isinstance(verdict, Approval):
             stands = (
-                verdict.subject.digest == content.digest
-                and reasons <= verdict.reasons
+                reasons <= verdict.reasons
                 and not any(hold.type for hold in holds)
-                and self.local(content, items).kept_pictures <= verdict.kept_pictures
-                and len(verdict.hidden) == content.blocks
-                and all(_covered(places, spans(n)) for n, places in enumerate(verdict.hidden))
+                and self.hides_as_much(verdict, content, items, spans)
             )
             if stands:
                 return None
             verdict = HoldReason.REVIEWER if verdict.reasons & _BY_REVIEWER else None
         return min(reasons, key=risk) if reasons else verdict
+
+    def verdict(self, content: Content, items: Sequence[str]) -> Approval | HoldReason | None:
+        """The reviewer's last word on whether a content may go out, even if it has lapsed."""
+        about = (about for _, _, about in reversed(self._of(content, items)))
+        return next((one for one in about if isinstance(one, Approval | HoldReason)), None)
+
+    def hides_as_much(
+        self,
+        seen: Approval,
+        content: Content,
+        items: Sequence[str],
+        spans: Callable[[int], Sequence[Span]],
+    ) -> bool:
+        """Whether a content is the one that the reviewer saw, and shows nothing more."""
+        local = self.local(content, items)
+        return (
+            seen.subject.digest == content.digest
+            and local.kept_pictures <= seen.kept_pictures
+            and all(box in local.boxes for box in seen.boxes)
+            and len(seen.hidden) == content.blocks
+            and all(covered(places, spans(n)) for n, places in enumerate(seen.hidden))
+        )
 
     def _of(self, content: Content, items: Iterable[str]) -> list[tuple[int, Subject, _About]]:
         if not self._about:
@@ -110,6 +127,8 @@ class Rulings:
                 return [(subject, HoldReason.REJECTED) for subject in action.subjects]
             case Quarantine():
                 return [(subject, HoldReason.REVIEWER) for subject in action.subjects]
+            case SampleMark():
+                return [(action.seen.subject, HoldReason.REVIEWER)] if action.leaking else []
             case KeepPicture(everywhere=True):
                 self._kept_pictures.add(action.picture)
                 return []
@@ -124,7 +143,7 @@ def risk(reason: HoldReason) -> int:
     return _RISK.index(reason)
 
 
-def _covered(places: Iterable[tuple[int, int, int]], spans: Sequence[Span]) -> bool:
+def covered(places: Iterable[tuple[int, int, int]], spans: Sequence[Span]) -> bool:
     for segment, start, end in places:
         index = bisect_right(spans, (segment, start), key=lambda s: (s.segment, s.start)) - 1
         if index < 0 or spans[index].segment != segment or spans[index].end < end:

@@ -23,7 +23,7 @@ from pii.run.rulebook import Rulebook, Ruling
 from pii.run.state import JobState, Tokens, unpack_block
 from pii.stores.decisions import TextAction
 from pii.stores.packing import pack, unpack
-from pii.stores.records import Content, Rendering, Result, Stats, StoredBlock, Value
+from pii.stores.records import Content, Job, Rendering, Result, Stats, StoredBlock, Value
 
 _TERMS = "terms"
 
@@ -73,9 +73,8 @@ class _Tally:
 def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> dict[str, str]:
     """Bring the result of each content up to date. Returns the errors of those that failed."""
     _outdate_by_terms(state, monitor)
-    job = state.job
-    common = fingerprint(job.policy, job.preset, job.token_scope, job.vault_dir, rules.version())
-    bases = {id: _basis(state, content, common) for id, content in state.contents.items()}
+    common = common_basis(state.job)
+    bases = {id: basis_of(state, content, common) for id, content in state.contents.items()}
     stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
     weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
     settler = _Settler(state, tokens, bases)
@@ -124,7 +123,11 @@ class _Settler:
         self._state.contents[content.id] = replace(content, result=result)
 
 
-def _basis(state: JobState, content: Content, common: str) -> str:
+def common_basis(job: Job) -> str:
+    return fingerprint(job.policy, job.preset, job.token_scope, job.vault_dir, rules.version())
+
+
+def basis_of(state: JobState, content: Content, common: str) -> str:
     local = state.rulings.local(content, state.item_ids(content.id))
     if local.rulings or local.kept_pictures or local.boxes:
         return fingerprint(common, local)
@@ -144,15 +147,27 @@ def _decide(task: _Task, book: Rulebook) -> _Decided:
     return _Decided(*packed, pack(outcome.drops), outcome.holds, outcome.stats)
 
 
-def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
-    """Void the results that hold a text which is treated otherwise than when they were made."""
+def changed_texts(state: JobState) -> set[str]:
+    """Texts that are treated otherwise than when the stored results were made."""
+    return {text for text, _ in _terms(state) ^ _settled_terms(state)}
+
+
+def _terms(state: JobState) -> set[tuple[str, str]]:
     terms = {(k.text, f"{k.type}{k.loose}") for k in state.wide if state.book.counts(k)}
-    terms |= {
+    return terms | {
         (decision.action.text, decision.id)
         for decision in state.decisions
         if isinstance(decision.action, TextAction) and decision.action.everywhere
     }
-    earlier = state.store.fact(_TERMS, set[tuple[str, str]]) or set()
+
+
+def _settled_terms(state: JobState) -> set[tuple[str, str]]:
+    return state.store.fact(_TERMS, set[tuple[str, str]]) or set()
+
+
+def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
+    """Void the results that hold a text which is treated otherwise than when they were made."""
+    terms, earlier = _terms(state), _settled_terms(state)
     if terms == earlier:
         return
     decided = [content for content in state.contents.values() if content.result]

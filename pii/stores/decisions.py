@@ -13,6 +13,7 @@ from pii.stores.packing import pack, unpack
 SCHEMA = (
     "CREATE TABLE IF NOT EXISTS decisions"
     " (number INTEGER PRIMARY KEY, id TEXT UNIQUE, state TEXT, record BLOB)",
+    "CREATE INDEX IF NOT EXISTS decisions_by_state ON decisions (state, number, id)",
 )
 
 
@@ -70,6 +71,7 @@ class Approval(Struct, frozen=True):
     hidden: list[list[tuple[int, int, int]]]  # for each block: segment, start, end
     reasons: frozenset[HoldReason]
     kept_pictures: frozenset[str]
+    boxes: list[Box] = []
 
 
 class Approve(Struct, frozen=True, tag_field="action"):
@@ -84,8 +86,31 @@ class Quarantine(Struct, frozen=True, tag_field="action"):
     subjects: list[Subject]
 
 
+class SampleMark(Struct, frozen=True, tag_field="action"):
+    """What the reviewer made of a drawn item. One that leaks is quarantined by this."""
+
+    draw: str
+    leaking: bool
+    seen: Approval
+
+
 TextAction = Hide | Keep | Retype
-Action = TextAction | KeepPicture | DrawBox | Approve | Reject | Quarantine
+Action = TextAction | KeepPicture | DrawBox | Approve | Reject | Quarantine | SampleMark
+
+
+def subjects(action: Action) -> list[Subject]:
+    """The items that an action names."""
+    match action:
+        case Approve():
+            return [approval.subject for approval in action.approvals]
+        case Reject() | Quarantine():
+            return action.subjects
+        case SampleMark():
+            return [action.seen.subject]
+        case KeepPicture() | DrawBox():
+            return [action.subject]
+        case _:
+            return [action.place.subject] if action.place else []
 
 
 class Decision(Struct, frozen=True):
@@ -103,10 +128,16 @@ class State(StrEnum):
 class Decisions:
     def __init__(self, db: Database) -> None:
         self._db = db
+        # A decision never changes, and the approval of a long item takes a while to unpack.
+        self._unpacked: dict[str, Decision] = {}
 
     def active(self) -> list[Decision]:
-        query = "SELECT record FROM decisions WHERE state = 'active' ORDER BY number"
-        return [unpack(record, Decision) for (record,) in self._db.rows(query)]
+        return self._by_ids(self.active_ids())
+
+    def all(self) -> list[Decision]:
+        """Those that were undone too."""
+        rows = self._db.rows("SELECT id FROM decisions ORDER BY number")
+        return self._by_ids([id for (id,) in rows])
 
     def active_ids(self) -> list[str]:
         query = "SELECT id FROM decisions WHERE state = 'active' ORDER BY number"
@@ -128,5 +159,11 @@ class Decisions:
         self._db.rows("UPDATE decisions SET state = ? WHERE id = ?", state.value, decision.id)
 
     def _first(self, condition: str) -> Decision | None:
-        record = self._db.value(f"SELECT record FROM decisions WHERE {condition} LIMIT 1")
-        return unpack(record, Decision) if record else None
+        id = self._db.value(f"SELECT id FROM decisions WHERE {condition} LIMIT 1")
+        return self._by_ids([id])[0] if id else None
+
+    def _by_ids(self, ids: list[str]) -> list[Decision]:
+        new = [id for id in ids if id not in self._unpacked]
+        rows = self._db.rows_among("SELECT id, record FROM decisions WHERE id IN ({})", new)
+        self._unpacked.update((id, unpack(record, Decision)) for id, record in rows)
+        return [self._unpacked[id] for id in ids]

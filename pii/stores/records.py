@@ -38,6 +38,8 @@ class Job(Struct, frozen=True, kw_only=True):
     rules_version: str = ""
     sanitized_at: str = ""
     stopped: str | None = None
+    server_model: str = ""  # what an LLM server or the service said that it ran
+    handed_over: bool = False  # it came from another machine, without its source or output
 
     @property
     def token_scope(self) -> str:

@@ -60,7 +60,7 @@ class Vault:
         # The bastion's index starts with the type, so a look-up there has to list them all.
         self._any_type = f"AND type IN ({_ALL_TYPES})" if shared_dir else ""
         self._remembered: dict[str, dict[Wanted, str]] = {}
-        self._last_numbers: dict[tuple[str, str], int] = {}
+        self._last_numbers: dict[tuple[str, str, str], int] = {}
         self._seen_version = -1
 
     @property
@@ -94,6 +94,12 @@ class Vault:
         query = "SELECT token, value FROM pii WHERE scope = ? AND token IN ({})"
         rows = self._db.rows_among(query, list(set(tokens)), scope)
         return {token: value for token, value in rows if value != _FORGOTTEN + token}
+
+    def token_of(self, scope: str, value: str) -> str | None:
+        """The first token of a value, if it has one."""
+        query = f"SELECT rowid, token FROM pii WHERE scope = ? {self._any_type} AND value = ?"
+        rows = self._db.rows(query, scope, value)
+        return str(min(rows)[1]) if rows else None
 
     def issued(self, scope: str) -> list[Issued]:
         query = "SELECT token, type, value, created FROM pii WHERE scope = ? ORDER BY rowid"
@@ -148,7 +154,7 @@ class Vault:
         for value, type, chosen in wanted:
             by_type = held.setdefault(value, {})
             if not by_type or (chosen and type not in by_type):
-                by_type[type] = make_token(type, f"{series}{self._next_number(scope, type)}")
+                by_type[type] = make_token(type, self._next_number(scope, type, series))
                 new.append((scope, by_type[type], type.value, value, now))
             tokens.append(by_type[type] if chosen else next(iter(by_type.values())))
         self._db.run_many("INSERT INTO pii VALUES (?, ?, ?, ?, ?)", new)
@@ -160,15 +166,16 @@ class Vault:
             self._last_numbers.clear()
             self._seen_version = version
 
-    def _next_number(self, scope: str, type: PiiType) -> int:
-        if (scope, type) not in self._last_numbers:
-            self._last_numbers[scope, type] = self._last_number(scope, type)
-        self._last_numbers[scope, type] += 1
-        return self._last_numbers[scope, type]
+    def _next_number(self, scope: str, type: PiiType, series: str) -> str:
+        key = scope, type, series
+        if key not in self._last_numbers:
+            self._last_numbers[key] = self._last_number(*key)
+        self._last_numbers[key] += 1
+        return f"{series}{self._last_numbers[key]}"
 
-    def _last_number(self, scope: str, type: PiiType) -> int:
+    def _last_number(self, scope: str, type: PiiType, series: str) -> int:
         """The count of the type's tokens, or its highest number where adopted ones left gaps."""
-        prefix = make_token(type, "")[:-1]
+        prefix = make_token(type, series)[:-1]
         count, highest = self._db.rows(
             "SELECT count(*), max(iif(token >= ?2 || '1', CAST(substr(token, ?3) AS INTEGER), 0))"
             " FROM pii WHERE scope = ?1 AND token >= ?2 || '0' AND token < ?2 || ':'",

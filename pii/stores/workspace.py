@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pii.base.errors import StoreError
 from pii.base.paths import state_dir
-from pii.stores import decisions, ledger
+from pii.stores import audit, decisions, ledger, samples
 from pii.stores.database import Database
 from pii.stores.keys import store_key
 from pii.stores.packing import pack, unpack
@@ -29,6 +29,8 @@ SCHEMA = (
     "CREATE TABLE IF NOT EXISTS model_results (key BLOB PRIMARY KEY, result BLOB)",
     *decisions.SCHEMA,
     *ledger.SCHEMA,
+    *audit.SCHEMA,
+    *samples.SCHEMA,
 )
 _EXAMINED = ("contents", "known", "blocks", "renderings")
 
@@ -41,6 +43,8 @@ class Workspace:
     def __init__(self, job_id: str) -> None:
         self.db = Database(workspace_path(job_id), store_key(), SCHEMA)
         self.decisions = decisions.Decisions(self.db)
+        self.log = audit.AuditLog(self.db)
+        self.draws = samples.Draws(self.db)
         self.ledger = ledger.Ledger(self.db)
         self.model_results = ModelResults(self.db)
 
@@ -128,6 +132,10 @@ class Workspace:
     def known(self) -> dict[str, list[Known]]:
         rows = self.db.rows("SELECT content, record FROM known")
         return {content: unpack(record, list[Known]) for content, record in rows}
+
+    def known_in(self, content: str) -> list[Known]:
+        record = self.db.value("SELECT record FROM known WHERE content = ?", content)
+        return unpack(record, list[Known]) if record else []
 
     def save_known(self, content: str, known: Sequence[Known]) -> None:
         if known:

@@ -1,0 +1,212 @@
+"""A job's blocks under today's decisions, which the stored renderings may not show yet."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+
+from pii.base.findings import Drop, Hold, HoldReason
+from pii.base.policy import Preset
+from pii.base.segments import Replacement, Segment
+from pii.detection.terms import Haystack, TermFinder
+from pii.run.decide import Outcome, decide
+from pii.run.progress import Monitor, Phase
+from pii.run.rulebook import Rulebook
+from pii.run.rulings import Local
+from pii.run.settle import basis_of, changed_texts, common_basis
+from pii.run.state import JobState, Tokens, unpack_block
+from pii.stores.decisions import Place, Subject
+from pii.stores.packing import unpack
+from pii.stores.records import Content, Item, Rendering, Span, StoredBlock, Value
+from pii.stores.vault import Vault
+
+# Up to this many blocks, deciding them again is quicker than learning whether that is needed.
+_SHORT_BLOCKS = 2
+
+
+class Current:
+    """It is good for one question. The next decision outdates it."""
+
+    def __init__(self, state: JobState, vault: Vault) -> None:
+        self.state, self._vault = state, vault
+        self._is_for_many = False
+
+    def expect_many(self) -> None:
+        """Use the stored renderings of short items too. Call it before reading their contents:
+        a publication may void results meanwhile, but never revives one."""
+        self._is_for_many = True
+        _ = self.changed
+
+    def scan(self, monitor: Monitor | None = None) -> Iterator["CurrentContent"]:
+        """Every content that has text, in the order of its first item."""
+        self.expect_many()
+        contents, items = self.state.store.contents(), dict[str, list[Item]]()
+        for item in self.state.store.items():
+            if item.status.has_text and item.content in contents:
+                items.setdefault(item.content or "", []).append(item)
+        for done, (id, its_items) in enumerate(items.items()):
+            if monitor:
+                monitor.advance(Phase.SEARCHING, done, len(items))
+            yield CurrentContent(self, contents[id], its_items, monitor)
+
+    def of(self, content: Content) -> "CurrentContent":
+        items = [item for item in self.state.store.items_with(content.id) if item.status.has_text]
+        return CurrentContent(self, content, items)
+
+    def is_settled(self, content: Content) -> bool:
+        """Whether its stored renderings are good wherever no changed text occurs."""
+        if not (self._is_for_many or content.blocks > _SHORT_BLOCKS) or not content.result:
+            return False
+        return content.result.basis == basis_of(self.state, content, self._common)
+
+    def tokens(self) -> Tokens:
+        return Tokens(self.state.job, self._vault)
+
+    @cached_property
+    def changed(self) -> TermFinder:
+        return TermFinder(loose=with_parts(self.state, changed_texts(self.state)))
+
+    @cached_property
+    def _common(self) -> str:
+        return common_basis(self.state.job)
+
+
+def with_parts(state: JobState, texts: set[str]) -> set[str]:
+    """Values, and the parts of them that are hidden because they are: a name and its surname."""
+    known = (one for some in state.known.values() for one in some) if texts else ()
+    return texts | {one.text for one in known if one.origin in texts}
+
+
+class CurrentContent:
+    def __init__(
+        self, job: Current, content: Content, items: list[Item], monitor: Monitor | None = None
+    ) -> None:
+        self.job, self.content, self.items, self._monitor = job, content, items, monitor
+        self.item_ids = [item.id for item in items]
+
+    def block(self, number: int) -> "CurrentBlock":
+        if self._monitor:
+            self._monitor.check()
+        return CurrentBlock(self, number)
+
+    def blocks(self) -> Iterator["CurrentBlock"]:
+        """Their values may have no tokens yet."""
+        return map(self.block, range(self.content.blocks))
+
+    def with_tokens(self) -> Iterator["CurrentBlock"]:
+        tokens = self.job.tokens()
+        for block in self.blocks():
+            if self._is_numbered or block.rendering is None:
+                tokens.give([(self.content, block.values)])
+            yield block
+
+    def decided(self, number: int) -> "CurrentBlock":
+        """One block, decided afresh, with its tokens."""
+        tokens, block = self.job.tokens(), self.block(number)
+        block.rendering = None
+        for one in chain(map(self.block, range(number if self._is_numbered else 0)), [block]):
+            tokens.give([(self.content, one.values)])
+        return block
+
+    def holds(self) -> Iterator[Hold]:
+        return (hold for block in self.blocks() for hold in block.holds)
+
+    def spans(self, number: int) -> list[Span]:
+        return self.block(number).spans
+
+    def recorded_holds(self) -> list[tuple[int, Hold]]:
+        return self.content.result.holds if self.content.result else []
+
+    @property
+    def _is_numbered(self) -> bool:
+        """Placeholders are numbered from an item's start; vault tokens need no earlier block."""
+        return self.job.state.job.preset is Preset.TRAJECTORIES
+
+    @cached_property
+    def is_settled(self) -> bool:
+        return self.job.is_settled(self.content)
+
+    @cached_property
+    def local(self) -> Local:
+        return self.job.state.rulings.local(self.content, self.item_ids)
+
+    @cached_property
+    def book(self) -> Rulebook:
+        state, id = self.job.state, self.content.id
+        if id in state.contents and state.contents[id].key == self.content.key:
+            return state.book
+        return state.book.knowing(id, state.store.known_in(id))
+
+
+class CurrentBlock:
+    """Each part is unpacked, or decided, when it is first asked for."""
+
+    def __init__(self, of: CurrentContent, number: int) -> None:
+        self.of, self.number = of, number
+        self._store = of.job.state.store
+
+    def place(self, segment: int, start: int, end: int, item: Item | None = None) -> Place:
+        subject = Subject((item or self.of.items[0]).id, self.of.content.digest)
+        return Place(subject, self.number, segment, start, end)
+
+    def may_hold(self, finder: TermFinder) -> bool:
+        return bool(finder) and finder.may_occur(self._haystack)
+
+    def replacements(self) -> dict[int, list[Replacement]]:
+        return replacements_of(self.spans, self.values)
+
+    @cached_property
+    def stored(self) -> StoredBlock:
+        return self._store.block(self.of.content.id, self.number)
+
+    @cached_property
+    def segments(self) -> list[Segment]:
+        return unpack(self.stored.segments, list[Segment])
+
+    @cached_property
+    def rendering(self) -> Rendering | None:
+        """The stored one, unless it is out of date."""
+        if self.of.is_settled and not self.may_hold(self.of.job.changed):
+            return self._store.rendering(self.of.content.id, self.number)
+        return None
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        return decide(unpack_block(self.stored, self.of.local.rulings), self.of.book)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return unpack(self.rendering.spans, list[Span]) if self.rendering else self.outcome.spans
+
+    @cached_property
+    def values(self) -> list[Value]:
+        return unpack(self.rendering.values, list[Value]) if self.rendering else self.outcome.values
+
+    @cached_property
+    def drops(self) -> list[Drop]:
+        return unpack(self.rendering.drops, list[Drop]) if self.rendering else self.outcome.drops
+
+    @cached_property
+    def holds(self) -> list[Hold]:
+        recorded = [hold for number, hold in self.of.recorded_holds() if number == self.number]
+        if self.rendering:
+            return recorded
+        return self.outcome.holds + still_in_copy(recorded, self.spans)
+
+    @cached_property
+    def _haystack(self) -> Haystack:
+        return Haystack([one.before + one.text + one.after for one in self.segments])
+
+
+def still_in_copy(holds: Iterable[Hold], spans: Sequence[Span]) -> list[Hold]:
+    """What was found in the written copy stands for as long as that value is hidden."""
+    in_copy = [hold for hold in holds if hold.reason is HoldReason.READ_BACK]
+    hidden = {(span.segment, span.start, span.end) for span in spans} if in_copy else set()
+    return [hold for hold in in_copy if (hold.segment, hold.start, hold.end) in hidden]
+
+
+def replacements_of(spans: Sequence[Span], values: Sequence[Value]) -> dict[int, list[Replacement]]:
+    by_segment: dict[int, list[Replacement]] = {}
+    for span in spans:
+        replacement = Replacement(span.start, span.end, values[span.value].token)
+        by_segment.setdefault(span.segment, []).append(replacement)
+    return by_segment

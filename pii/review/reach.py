@@ -1,0 +1,73 @@
+"""What a decision about text would change, before it is made."""
+
+from dataclasses import dataclass
+
+from pii.detection.terms import Haystack, TermFinder
+from pii.review.current import CurrentBlock, with_parts
+from pii.review.desk import Desk
+from pii.run.decide import Outcome, decide
+from pii.run.progress import Monitor
+from pii.run.rulings import Rulings
+from pii.run.state import unpack_block
+from pii.stores.decisions import Decision, Hide, TextAction
+from pii.stores.records import Item
+
+_Hidden = set[tuple[int, int, int, str]]
+
+
+@dataclass(frozen=True)
+class Reach:
+    places: int
+    items: list[Item]
+    names: int  # of files whose path holds the text
+
+    def __str__(self) -> str:
+        said = f"{_count(self.places, 'place')} in {_count(len(self.items), 'item')}"
+        return f"{said}, and {_count(self.names, 'file name')}" if self.names else said
+
+
+def reach(desk: Desk, action: TextAction, monitor: Monitor | None = None) -> Reach:
+    """It decides each block that holds the text both ways, so the count is the real one."""
+    current = desk.caught_up()
+    state = current.state
+    decisions = [*state.decisions, Decision(action)]
+    book, rulings = state.book.with_decisions(decisions), Rulings(decisions)
+    finder = TermFinder(loose=with_parts(state, {action.text}))
+    places, items, named = 0, [], []
+    for now in current.scan(monitor):
+        changed = 0
+        for block in now.blocks():
+            if block.may_hold(finder):
+                local = rulings.local(now.content, now.item_ids)
+                changed += _changes(block, decide(unpack_block(block.stored, local.rulings), book))
+        places += changed * len(now.items)
+        items += now.items if changed else ()
+        named += now.items
+    return Reach(places, items, _names(named, action) if action.everywhere else 0)
+
+
+def _changes(block: CurrentBlock, after: Outcome) -> int:
+    """A place that grows or shrinks, or gets another type, counts once."""
+    changes, last = 0, (-1, -1)
+    for segment, start, end, _ in sorted(_hidden(block.outcome) ^ _hidden(after)):
+        changes += (segment, start) >= last
+        last = max(last, (segment, end))
+    return changes
+
+
+def _hidden(outcome: Outcome) -> _Hidden:
+    return {(s.segment, s.start, s.end, outcome.values[s.value].type) for s in outcome.spans}
+
+
+def _names(items: list[Item], action: TextAction) -> int:
+    finder = TermFinder(loose=[action.text])
+
+    def holding(paths: list[str]) -> set[int]:
+        return {hit.segment for hit in finder.find(Haystack(paths))}
+
+    real, shown = holding([i.path for i in items]), holding([i.name for i in items])
+    return len(shown if isinstance(action, Hide) else real - shown)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

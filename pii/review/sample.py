@@ -1,0 +1,214 @@
+"""The sample audit: a seeded random draw of passed items, and what reading it allows one to say."""
+
+import random
+import secrets
+from dataclasses import dataclass
+from enum import StrEnum
+from math import ceil
+
+from pii.base.errors import InputError
+from pii.base.status import Status
+from pii.review import trail
+from pii.review.bound import size_for_target, upper_bound
+from pii.review.current import Current
+from pii.review.desk import Desk
+from pii.stores.audit import Event
+from pii.stores.decisions import Approval, Decision, SampleMark, Subject
+from pii.stores.records import Content, Item
+from pii.stores.samples import Draw
+
+DEFAULT_TARGET = 0.01
+DEFAULT_CONFIDENCE = 0.95
+MAX_SEED = 999_999_999
+
+
+class Reading(StrEnum):
+    UNREAD = "unread"  # also one that was clean, and of which less is hidden since
+    CLEAN = "clean"
+    LEAKING = "leaking"
+    GONE = "gone"  # it changed or went, so what was drawn cannot be read
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int  # from 1
+    draw: Draw
+    readings: dict[str, Reading]  # by item, in the order of the draw
+    approved_since: int  # items outside the draw that a reviewer read and approved
+    uncovered: int  # items that passed or changed after the draw, and that nobody read
+
+    @property
+    def unread(self) -> list[str]:
+        return [id for id, reading in self.readings.items() if reading is Reading.UNREAD]
+
+    @property
+    def read(self) -> int:
+        return sum(one in (Reading.CLEAN, Reading.LEAKING) for one in self.readings.values())
+
+    @property
+    def leaks(self) -> int:
+        return sum(one is Reading.LEAKING for one in self.readings.values())
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.uncovered) or Reading.GONE in self.readings.values()
+
+    @property
+    def bound(self) -> int:
+        """A clean item counts once all before it are read: picking easy ones is not random."""
+        readings = list(self.readings.values())
+        gaps = (n for n, one in enumerate(readings) if one in (Reading.UNREAD, Reading.GONE))
+        clean = readings[: next(gaps, len(readings))].count(Reading.CLEAN)
+        draw = self.draw
+        return upper_bound(draw.population, clean + self.leaks, self.leaks, draw.confidence)
+
+    @property
+    def misses_target(self) -> bool:
+        target = self.draw.target
+        return target is not None and self.bound / self.draw.population >= target
+
+    @property
+    def claim(self) -> str:
+        """What may be said about the output as it is now."""
+        if self.is_outdated:
+            return "Items passed, changed or went after this draw. A claim needs a new one."
+        draw, bound = self.draw, self.bound
+        share = ceil(bound * 10_000 / draw.population) / 10_000
+        claim = (
+            f"At most {bound:,} of {draw.population:,} passed items leak ({percent(share)}), "
+            f"at {percent(draw.confidence)} confidence."
+        )
+        if self.approved_since:
+            claim += f" That leaves out {self.approved_since:,} approved after the draw."
+        return claim
+
+
+def percent(share: float) -> str:
+    return f"{share * 100:.6g}%"
+
+
+def passed_items(desk: Desk) -> list[Item]:
+    return [item for item in desk.store.items() if item.status is Status.OK]
+
+
+def draw_sample(
+    desk: Desk,
+    target: float | None = None,
+    count: int | None = None,
+    confidence: float = DEFAULT_CONFIDENCE,
+    seed: int | None = None,
+) -> Round:
+    """Begin a round: of `count` items, or else of as many as the target needs."""
+    _check(desk, target, count, confidence, seed)
+    contents = desk.store.contents()
+    items = sorted(passed_items(desk), key=lambda item: (item.root, item.path, item.position))
+    population = {item.id: contents[item.content or ""].digest for item in items}
+    if not population:
+        raise InputError("No item has passed, so there is nothing to draw from.")
+    if count is None:
+        target = target or DEFAULT_TARGET
+        count = size_for_target(len(population), target, confidence)
+    seed = secrets.randbelow(MAX_SEED) if seed is None else seed
+    ids = random.Random(seed).sample(list(population), min(count, len(population)))
+    drawn = [Subject(id, population[id]) for id in ids]
+    draw = Draw(seed, confidence, target, len(population), drawn)
+    with desk.store.db.transaction():
+        desk.store.draws.add(draw, population)
+        what = f"Draw {len(ids):,} of {len(population):,} passed items with the seed {seed}"
+        trail.record(desk.store, Event.SAMPLE, what)
+    return Round(len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0)
+
+
+def mark(desk: Desk, item_id: str, leaking: bool, note: str = "") -> Decision:
+    """In the latest round. A leak quarantines its item, and counts even after it is fixed."""
+    draws, item = desk.store.draws.all(), desk.item(item_id)
+    if not draws or desk.subject(item) not in draws[-1].drawn:
+        raise InputError(f"Item {item.id} is not in the latest sample, or has changed since.")
+    if not leaking and any(m.leaking for m in _marks(desk, draws[-1]).get(item.id, ())):
+        raise InputError(
+            "This item was marked as leaking, which counts in its round even once it is fixed. "
+            "If that was a slip, undo it."
+        )
+    seen, _ = desk.seen(item, desk.current())
+    return desk.decide(SampleMark(draws[-1].id, leaking, seen), note)
+
+
+def rounds(desk: Desk) -> list[Round]:
+    """It checks each item that was read against today's decisions: call it off the GUI thread."""
+    draws = desk.store.draws.all()
+    job = _Job(desk) if draws else None
+    return [job.round(number, draw) for number, draw in enumerate(draws, 1) if job]
+
+
+def latest_round(desk: Desk) -> Round | None:
+    draws = desk.store.draws.all()
+    return _Job(desk).round(len(draws), draws[-1]) if draws else None
+
+
+class _Job:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._current: Current = desk.caught_up()
+        self._current.expect_many()
+        self._items = {item.id: item for item in desk.store.items()}
+        self._contents = desk.store.contents()
+
+    def round(self, number: int, draw: Draw) -> Round:
+        marks, population = _marks(self._desk, draw), self._desk.store.draws.population(draw)
+        readings = {one.item: self._reading(one, marks.get(one.item, [])) for one in draw.drawn}
+        outside = [
+            self._is_approved(content)
+            for item in self._items.values()
+            if item.status is Status.OK
+            and (content := self._content(item.id))
+            and population.get(item.id) != content.digest
+        ]
+        return Round(number, draw, readings, outside.count(True), outside.count(False))
+
+    def _reading(self, drawn: Subject, marks: list[SampleMark]) -> Reading:
+        if any(one.leaking for one in marks):
+            return Reading.LEAKING
+        content = self._content(drawn.item)
+        if content is None or content.digest != drawn.digest:
+            return Reading.GONE
+        if not marks:
+            return Reading.UNREAD
+        now, rulings = self._current.of(content), self._current.state.rulings
+        stands = rulings.hides_as_much(marks[-1].seen, content, now.item_ids, now.spans)
+        return Reading.CLEAN if stands else Reading.UNREAD
+
+    def _content(self, item_id: str) -> Content | None:
+        item = self._items.get(item_id)
+        return self._contents.get(item.content or "") if item and item.status.has_text else None
+
+    def _is_approved(self, content: Content) -> bool:
+        now, rulings = self._current.of(content), self._current.state.rulings
+        verdict = rulings.verdict(content, now.item_ids)
+        return isinstance(verdict, Approval) and rulings.hides_as_much(
+            verdict, content, now.item_ids, now.spans
+        )
+
+
+def _marks(desk: Desk, draw: Draw) -> dict[str, list[SampleMark]]:
+    marks: dict[str, list[SampleMark]] = {}
+    for decision in desk.state.decisions:
+        if isinstance(decision.action, SampleMark) and decision.action.draw == draw.id:
+            marks.setdefault(decision.action.seen.subject.item, []).append(decision.action)
+    return marks
+
+
+def _check(
+    desk: Desk, target: float | None, count: int | None, confidence: float, seed: int | None
+) -> None:
+    if target is not None and count is not None:
+        raise InputError("Size the sample by a target or by a count, not by both.")
+    if target is not None and not 0 < target < 1:
+        raise InputError("The target is a share above 0% and below 100%.")
+    if count is not None and count < 1:
+        raise InputError("A sample has at least one item.")
+    if not 0.5 <= confidence < 1:
+        raise InputError("The confidence is at least 50% and below 100%.")
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}.")
+    if any(draw.seed == seed for draw in desk.store.draws.all()):
+        raise InputError("An earlier round had this seed, which would draw the same items again.")

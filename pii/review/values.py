@@ -1,0 +1,72 @@
+"""The distinct values that a job hides, and where each stands."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pii.base.findings import Detector, PiiType
+from pii.review.desk import Desk
+from pii.run.progress import Monitor
+from pii.stores.decisions import Place
+from pii.stores.records import Item, Value
+
+
+@dataclass(slots=True)
+class ValueRow:
+    text: str
+    type: PiiType
+    token: str  # empty where each trajectory numbers it differently
+    detector: str
+    score: float  # the lowest
+    count: int  # places
+    items: list[Item]
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    count: int
+    items: list[Item]
+
+
+def values(desk: Desk, monitor: Monitor | None = None) -> list[ValueRow]:
+    """The most frequent first."""
+    rows: dict[tuple[str, PiiType], ValueRow] = {}
+    for now in desk.caught_up().scan(monitor):
+        counted = set()
+        for value in (value for block in now.with_tokens() for value in block.values):
+            key = value.text, value.type
+            if key not in rows:
+                rows[key] = ValueRow(*key, value.token, value.detector, value.score, 0, [])
+            _add(rows[key], value, len(now.items))
+            if key not in counted:
+                counted.add(key)
+                rows[key].items += now.items
+    return sorted(rows.values(), key=lambda row: -row.count)
+
+
+def occurrences(desk: Desk, text: str, monitor: Monitor | None = None) -> Occurrences:
+    """Where a value is hidden. For many values, `values` answers with a single scan."""
+    count, items = 0, []
+    for now in desk.caught_up().scan(monitor):
+        here = sum(v.count for block in now.blocks() for v in block.values if v.text == text)
+        count += here * len(now.items)
+        items += now.items if here else ()
+    return Occurrences(count, items)
+
+
+def places(desk: Desk, text: str, items: list[Item]) -> Iterator[Place]:
+    """Where a value is hidden in these items. Each is read only when its turn comes."""
+    current = desk.current()
+    for item in items:
+        for block in current.of(desk.content(item)).blocks():
+            if numbers := {n for n, value in enumerate(block.values) if value.text == text}:
+                spans = (span for span in block.spans if span.value in numbers)
+                yield from (block.place(s.segment, s.start, s.end, item) for s in spans)
+
+
+def _add(row: ValueRow, value: Value, copies: int) -> None:
+    row.count += value.count * copies
+    if row.token != value.token:
+        row.token = ""
+    is_finding = value.detector != Detector.RECURRENCE
+    if is_finding and (row.detector == Detector.RECURRENCE or value.score < row.score):
+        row.detector, row.score = value.detector, value.score

@@ -1,0 +1,135 @@
+"""Holds, drops, detectors and decisions in plain words."""
+
+from pii.base.findings import Detector, DropReason, Hold, HoldReason
+from pii.base.status import Status
+from pii.detection import rules
+from pii.run.index import NOT_RUN
+from pii.run.presets import HOME_FOLDER
+from pii.stores.decisions import (
+    Action,
+    Approve,
+    DrawBox,
+    Hide,
+    Keep,
+    KeepPicture,
+    Quarantine,
+    Reject,
+    Retype,
+    SampleMark,
+    TextAction,
+    subjects,
+)
+from pii.stores.records import Item
+
+_HOLDS = {
+    HoldReason.READ_BACK: "its written copy still holds a hidden value",
+    HoldReason.RESIDUAL: "the rules still find a value in the result",
+    HoldReason.VERIFIER: "the verifier still finds a value in the result",
+    HoldReason.NEAR_MATCH: "the model named a value that nearly matches text that remains",
+    HoldReason.IDENTIFYING: "the verifier says that it still identifies someone",
+    HoldReason.LANGUAGE: "it is in a language that the model does not read",
+    HoldReason.UNPARSED: "it could not be parsed, and was masked as plain text",
+    HoldReason.UNREADABLE_PART: "a part of it could not be read, and is left out of the copy",
+    HoldReason.IMPORTED: "another tool quarantined it",
+    HoldReason.REVIEWER: "a reviewer held it back",
+    HoldReason.REJECTED: "a reviewer rejected it",
+}
+_DROPS = {
+    DropReason.NOT_IN_TEXT: "not in the text",
+    DropReason.UNDER_THRESHOLD: "under the threshold",
+    DropReason.ALLOWED: "allowed by the policy",
+    DropReason.TYPE_OFF: "its type is switched off",
+    DropReason.TOO_SHORT: "too short",
+    DropReason.PART_OF_TOKEN: "part of a token",
+    DropReason.UNKNOWN_TYPE: "of no known type",
+    DropReason.EXEMPT: "looks harmless",
+    DropReason.KEPT: "kept by a reviewer",
+}
+_DETECTORS: dict[str, str] = {
+    Detector.REVIEWER: "Hidden by a reviewer",
+    Detector.DECLARED: "Declared in the policy",
+    Detector.PATTERN: "Matches a pattern of the policy",
+    Detector.FORMAT: "Stands where its file format keeps personal data",
+    Detector.MODEL: "Found by the model",
+    Detector.VERIFIER: "Found by the verify pass",
+    Detector.SERVICE: "Found by the PII service",
+    Detector.RECURRENCE: "Repeats a value that was found elsewhere",
+    Detector.LITERAL: "Looks like a token, so it is escaped",
+    HOME_FOLDER: "A home folder",
+}
+_QUOTED_CHARS = 40
+
+
+def hold_reason(reason: HoldReason) -> str:
+    """It completes "Quarantined: ...", and quotes nothing."""
+    return _HOLDS[reason]
+
+
+def hold(doubt: Hold) -> str:
+    """For the reviewer's eyes only, since its detail may quote the document."""
+    sentence = _HOLDS[doubt.reason]
+    sentence = sentence[0].upper() + sentence[1:]
+    if doubt.detail:
+        sentence += f": {doubt.detail.rstrip('.')}"
+    if doubt.type is None:
+        return f"{sentence}."
+    if doubt.reason is HoldReason.READ_BACK:
+        return f"{sentence}. Keep that value, or reject the item."
+    return f"{sentence}. Hide or keep that value before you approve."
+
+
+def why(item: Item) -> str:
+    """Why an item is not in the output. It is empty for one that is."""
+    if item.reason and item.status is Status.QUARANTINED:
+        return _HOLDS[item.reason]
+    if item.status in (Status.NOT_RUN, Status.EXAMINED):
+        return NOT_RUN
+    return item.error
+
+
+def drop_reason(reason: DropReason) -> str:
+    return _DROPS[reason]
+
+
+def detector(name: str) -> str:
+    return _DETECTORS.get(name) or rules.explain(name) or f"Found by the rule {name}"
+
+
+def describe(action: Action) -> str:
+    """For "Undo ..." and the like. It quotes the text, so it is for the reviewer's eyes only."""
+    if not isinstance(action, TextAction):
+        return describe_without_text(action)
+    text = " ".join(action.text.split())
+    shown = text if len(text) <= _QUOTED_CHARS else f"{text[: _QUOTED_CHARS - 1]}…"
+    return _about_text(action, f"“{shown}”")
+
+
+def describe_without_text(action: Action) -> str:
+    number = len(subjects(action))
+    items = "1 item" if number == 1 else f"{number:,} items"
+    match action:
+        case Approve():
+            return f"Approve {items}"
+        case Reject():
+            return f"Reject {items}"
+        case Quarantine():
+            return f"Quarantine {items}"
+        case SampleMark():
+            return f"Mark a sampled item as {'leaking' if action.leaking else 'clean'}"
+        case KeepPicture():
+            return f"Keep a picture {'everywhere' if action.everywhere else 'here'}"
+        case DrawBox():
+            return f"Cover an area of page {action.box.page + 1}"
+        case _:
+            return _about_text(action, "a value")
+
+
+def _about_text(action: TextAction, text: str) -> str:
+    where = "everywhere" if action.everywhere else "here"
+    match action:
+        case Hide():
+            return f"Hide {text} as {action.type} {where}"
+        case Keep():
+            return f"Keep {text} {where}"
+        case Retype():
+            return f"Change {text} to {action.type} {where}"

@@ -1,0 +1,99 @@
+"""A job's audit log: append-only, and each entry's hash covers all that came before it."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from msgspec import Struct, field
+
+from pii.stores.database import Database
+from pii.stores.packing import pack, unpack
+from pii.stores.vault import timestamp
+
+SCHEMA = (
+    "CREATE TABLE IF NOT EXISTS log (number INTEGER PRIMARY KEY, record BLOB, hash TEXT)",
+    # Where the chain ends. Without it, a log that lost its last entries would still check.
+    "CREATE TABLE IF NOT EXISTS log_end (number INT, hash TEXT)",
+    "INSERT INTO log_end SELECT 0, '' WHERE NOT EXISTS (SELECT * FROM log_end)",
+)
+_PAGE = 1_000
+
+
+class Event(StrEnum):
+    DECISION = "decision"
+    UNDO = "undo"
+    REDO = "redo"
+    POLICY = "policy"
+    SAMPLE = "sample"
+    RESTORE = "restore"
+    RELEASE = "release"
+    EXPORT = "export"
+    IMPORT = "import"
+
+
+class Entry(Struct, frozen=True):
+    """It names tokens and item ids, never a value or a path."""
+
+    who: str
+    event: Event
+    what: str
+    items: list[str] = []
+    tokens: list[str] = []
+    note: str = ""  # sanitized
+    decision: str = ""
+    time: str = field(default_factory=timestamp)
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+@dataclass(frozen=True)
+class Chain:
+    length: int
+    hash: str  # of the last entry
+    broken_at: int | None  # the first entry that is changed or missing, counted from 1
+
+
+class AuditLog:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def __len__(self) -> int:
+        return self._end()[0]
+
+    def append(self, entry: Entry) -> None:
+        record = pack(entry)
+        with self._db.transaction():
+            length, last = self._end()
+            link = length + 1, _link(last, record)
+            self._db.rows("INSERT INTO log (number, hash, record) VALUES (?, ?, ?)", *link, record)
+            self._db.rows("UPDATE log_end SET number = ?, hash = ?", *link)
+
+    def entries(self) -> list[Entry]:
+        return [unpack(record, Entry) for _, record, _ in self._rows()]
+
+    def check(self) -> Chain:
+        with self._db.transaction():
+            length, end = self._end()
+            checked, last = 0, ""
+            for number, record, hash in self._rows():
+                last = _link(last, record)
+                if (number, hash) != (checked + 1, last) or number > length:
+                    return Chain(length, end, checked + 1)
+                checked = number
+        return Chain(length, end, None if (checked, last) == (length, end) else checked + 1)
+
+    def _end(self) -> tuple[int, str]:
+        rows = self._db.rows("SELECT number, hash FROM log_end")
+        return (rows[0][0], rows[0][1]) if rows else (0, "")
+
+    def _rows(self) -> Iterator[tuple[int, bytes, str]]:
+        query = "SELECT number, record, hash FROM log WHERE number > ? ORDER BY number LIMIT ?"
+        after = 0
+        while rows := self._db.rows(query, after, _PAGE):
+            yield from rows
+            after = rows[-1][0]
+
+
+def _link(earlier: str, record: bytes) -> str:
+    return hashlib.sha256(earlier.encode() + record).hexdigest()

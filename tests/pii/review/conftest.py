@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.desks import reviewed
+
+
+@pytest.fixture
+def job(tmp_path):
+    with reviewed(tmp_path) as job:
+        yield job
