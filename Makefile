@@ -4,7 +4,7 @@ BIN := .venv/bin
 PINS := packaging/constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS)
 
-.PHONY: run test lint pins
+.PHONY: run test lint bench pins
 
 run: .venv/.app
 	@sh packaging/system-packages.sh run
@@ -21,6 +21,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# DATA is an optional folder of real text; ONLY names some of the benchmarks.
+bench: .venv/.dev .venv-peers/.ready
+	$(BIN)/python -m tests.benchmarks $(ONLY) $(if $(DATA),--data '$(DATA)')
 
 # After changing a dependency: record the versions that are now installed.
 pins:
@@ -39,3 +43,8 @@ $(BIN)/python:
 	@echo "Installing Hushmark and its development tools into .venv."
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.app
+
+.venv-peers/.ready: tests/benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	@touch $@
