@@ -1,0 +1,184 @@
+"""A label with its value, as code, configuration, markup and prose write it."""
+
+import re
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from pii.base.segments import Role, Segment
+from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.folding import MASK
+
+
+class Form(Enum):
+    HINT = auto()  # a whole segment
+    QUOTED = auto()  # also between tags
+    ASSIGNED = auto()  # bare, after "=" or a command-line option
+    COLON = auto()  # bare, after ":"
+    PROSE = auto()  # bare, after a word such as "is", or after nothing but a space
+
+
+class Field(Struct, frozen=True, gc=False):
+    """A bare value ends at the first space here. A check that expects more reads on."""
+
+    text: str
+    start: int
+    end: int
+    form: Form
+    label: str
+    label_start: int = 0
+    in_table: bool = False
+
+    @property
+    def value(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def spans(self) -> tuple[Span]:
+        return ((self.start, self.end),)
+
+    @property
+    def is_delimited(self) -> bool:
+        return self.form is Form.HINT or self.form is Form.QUOTED
+
+
+LINK = r"""(?x:
+    (?P<ending> (?:[_.-]?(?:\d{1,3}|(?i:{label_ending}))){0,2} )
+    (?:
+        (?P<sibling> {quote}?,?\s{1,40}+{quote}?(?i:value){quote}?\ ?[:=]\ ? | </key>\s{0,40}<string>
+                   | {quote},{quote}value{quote}: )
+      | (?P<tag> (?:\ [\w:-]{1,30}="[^"<>\n]{0,60}"){0,3}>(?:<!\[CDATA\[)? )
+      | (?P<literal> (?:\(|{quote},\ ?|\ ?[!=]==?\ ?|:\ [\w\[\]|&. ]{1,30}\ =\ )(?=[bru]?{quote}) )
+      | (?:{quote}\]?|\*\*|\ \([^()\n]{1,30}\))? [ \t]{0,40}+
+        (?: (?P<assigned> (?::=|=>|\?=|=(?!=)) [ \t]{0,40}+ )
+          | (?P<colon> :(?!:) (?:\*\*(?=\ ))? [ \t]{0,40}+ (?:[|>]-?(?=\s))? (?P<below>[\r\n\v]{1,4}[ \t]{0,40}+)? ) )
+      | (?P<prose> (?:\ (?i:{label_of})(?:\ [^\s:=\x02]{1,40}){1,4}?)?
+            (?: (?:\ (?i:{label_is})){1,3} (?::\ ?|\ ) | \ ?{unspaced_is}[:、]?\ ? | \ [|-]\ {1,20}+ | :\ ) )
+      | (?P<space> [ \t]{1,8}+ | (?<=[\u2e80-\ud7ff]) )
+    )(?=[^\s\x02])
+)"""
+
+_OPENING = re.compile(r"""(?:[bru]|@)?(\\{0,15}+)("{3}|["'`])""")
+_BARE = re.compile(
+    r"""(?:[^\s"'`\\<&;\x02\u3000-\ud7ff，；]++
+        | \\(?![\\]*["'/]|\s) | ["'`](?=\w{1,60}+(?![=:])) | <(?![/a-z]+>|/)
+        | [&;](?![\w.-]{1,40}=|\w{1,20}\ \w{1,20}=|&|amp;|quot;)
+    ){1,200}+""",
+    re.VERBOSE,
+)
+_UNSPACED = re.compile(r"[\u3040-\ud7ff]{1,80}")
+_TAG_BODY = re.compile(r"\s{0,80}+([^<]{1,4096}?)\s{0,80}(?:\]\]>)?</")
+_CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+_VALUE_CHARS = 8192
+
+
+def whole(text: str, segment: Segment) -> Field | None:
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    if start >= end or text[start] == MASK:
+        return None
+    return Field(text, start, end, Form.HINT, segment.hint, in_table=segment.role is Role.CELL)
+
+
+def read(text: str, label_start: int, link: re.Match[str]) -> Field | None:
+    label, start = text[label_start : link.end("ending")], link.end()
+    before = text[max(label_start - 40, 0) : label_start]
+    kind = link.lastgroup
+    if kind == "tag" or (kind == "sibling" and link[kind].endswith(">")):
+        body = _TAG_BODY.match(text, start)
+        if not body or body[1][0] == MASK or not regex(r"""[<>"][\w:.-]*\Z""").search(before):
+            return None
+        return Field(text, *body.span(1), Form.QUOTED, label, label_start)
+    if not _is_label(kind, link, before):
+        return None
+    form = _form(kind, before)
+    if opening := _OPENING.match(text, start):
+        span = _quoted(text, opening)
+        if span is None:
+            return None
+        is_said = form is Form.PROSE and kind == "space"
+        return Field(text, *span, Form.PROSE if is_said else Form.QUOTED, label, label_start)
+    end = bare_end(text, start)
+    if link["below"]:
+        # A value on a line of its own, or else the next key of a mapping.
+        if not regex(r"[ \t]*(?:[\r\n\v]|\Z)").match(text, end) or "=" in text[start:end].rstrip(
+            "="
+        ):
+            return None
+        form = Form.PROSE
+    return Field(text, start, end, form, label, label_start) if end > start else None
+
+
+def _is_label(kind: str | None, link: re.Match[str], before: str) -> bool:
+    if kind == "literal" and link[kind] == "(":  # setPassword("…"), not getpass("Prompt")
+        return bool(regex(r"(?i:set|with)\w*\Z|\.\Z").search(before))
+    if kind == "literal" and "," in link[kind][:20] and link[kind][0] != ":":
+        # define("DB_PASSWORD", "…"), not a list of names.
+        return bool(regex(r"""(?i:define|set|put|add|env)\w*\(\\*["'][\w.-]*\Z""").search(before))
+    # In /etc/passwd:… the word is a file's name, and in ${PASSWORD:?…} a variable's.
+    return not (kind == "colon" and regex(r"(?:\w/|\$\{\w*)\Z").search(before))
+
+
+def _form(kind: str | None, before: str) -> Form:
+    if kind == "colon" or kind == "sibling":
+        return Form.COLON
+    if kind == "assigned" or (kind == "space" and regex(r"(?<!\S)--?[\w-]*\Z").search(before)):
+        return Form.ASSIGNED
+    return Form.PROSE
+
+
+def _quoted(text: str, opening: re.Match[str]) -> Span | None:
+    escapes, quote = opening.groups()
+    start = opening.end()
+    # A quote with more backslashes than the opening one is part of the value.
+    closing = regex(rf"(?<!\\)(?:\\\\)*?({re.escape(escapes)}{quote}|\n|\Z)")
+    end = closing.search(text, start, start + _VALUE_CHARS)
+    if end is None or not end[1].strip():  # cut short, as long arguments are
+        stop = bare_end(text, start)
+        return (start, stop) if stop > start else None
+    return (start, end.start(1)) if end.start(1) > start and text[start] != MASK else None
+
+
+def bare_end(text: str, start: int) -> int:
+    """Where an unquoted value ends, without the punctuation of the sentence or call around it."""
+    match = _BARE.match(text, start, start + _VALUE_CHARS) or _UNSPACED.match(text, start)
+    if not match:
+        return start
+    value = match[0].rstrip(".,;")
+    for _ in range(8):
+        last = value[-1:]
+        if last not in _CLOSERS or value.count(last) <= value.count(_CLOSERS[last]):
+            break
+        value = value[:-1].rstrip(".,;")
+    return start + len(value)
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether a value only stands for one: a variable, a template, a blank, an example."""
+    return value.lower() in words("no_value") or bool(regex("{placeholder}").match(value))
+
+
+def is_code(field: Field) -> bool:
+    """Whether a bare value is an expression, or a name that a program passes on."""
+    if field.is_delimited:
+        return False
+    value = field.value
+    if value in words("code_word") or regex("{expression}").match(value):
+        return True
+    if not value.isidentifier() or not value.isascii():
+        return False
+    if regex(r"[A-Z]?[a-z]+\d{2,}|.*\d[A-Za-z].*").fullmatch(value):  # few variables look so
+        return False
+    line = field.text[max(field.label_start - 80, 0) : field.start].rpartition("\n")[2]
+    if regex(r"[)\]}(]|,\s*(?:\Z|[\r\n\v]|\*|[\w\"']+(?:[:=]|\)))").match(field.text, field.end):
+        return bool(regex(r"^\s|[({]|, ").search(line))
+    if regex(r";\s|;\Z| (?:if|or|and|as|in|[-+*/%|&?=]{1,3}) ").match(field.text, field.end):
+        return bool(regex(r"^\s| = |: ").search(line))
+    return bool(
+        regex(r"(?:^\s.*|\b(?:self|this|cls)\..*|\b(?:const|let|var) .*) :?= \Z").search(line)
+    )
+
+
+def ends_line(field: Field) -> bool:
+    """Whether nothing but punctuation, a comment or another label follows a bare value."""
+    rest = r"""[ \t]*(?:[\r\n\v,.;)|"'`\\<，。、]|\Z|[#/(-]|[\w-]+[:=])"""
+    return bool(regex(rest).match(field.text, field.end))

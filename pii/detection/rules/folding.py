@@ -1,0 +1,58 @@
+"""Text as the rules read it: one spelling for each digit, space and dash, at the same offsets."""
+
+import re
+
+from pii.base.tokens import PLACEHOLDER, TOKEN
+
+# Stands for each character of a token, so that no rule reads a token, or reads past one.
+MASK = "\x02"
+
+_ASCII = bytes(range(128))
+_DIGIT_ZEROS = "٠۰०০๐"
+_PLAIN = {
+    **dict.fromkeys("\u00a0\u202f\u205f\u3000", " "),
+    **{chr(code): " " for code in range(0x2000, 0x200B)},
+    **dict.fromkeys("‐‑‒–—−﹣", "-"),
+    **dict.fromkeys("\u0085\u2028\u2029", "\n"),
+    **dict.fromkeys("“”„«»「」『』", '"'),
+    **dict.fromkeys("‘’", "'"),
+    **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F) if chr(code) not in ",;"},
+    **{chr(ord(zero) + digit): str(digit) for zero in _DIGIT_ZEROS for digit in range(10)},
+    "İ": "I",
+}
+# A line break or tab that is written as an escape ends a word, except where the backslash
+# belongs to a Windows path or account name.
+_WRITTEN_BREAK = re.compile(
+    r"""\\(?:
+        (?: (?<=\b[A-Za-z]:\\) | (?<=[Uu]sers\\) | (?<=Settings\\) | (?<=home\\) )
+        (?: \\*+[\w.$~-]++ )
+      | (?<!\\\\) \\{0,7}+ ([nrt])
+    )""",
+    re.VERBOSE,
+)
+
+
+def fold(text: str) -> str:
+    if not text.isascii():
+        foreign = text.encode().translate(None, _ASCII).decode()
+        for character in _PLAIN.keys() & set(foreign):
+            text = text.replace(character, _PLAIN[character])
+    text = text.replace(MASK, " ")
+    if "\\" in text:
+        text = _WRITTEN_BREAK.sub(_blank, text)
+    if "[" in text:
+        text = TOKEN.sub(_mask, text)
+    if "<" in text:
+        text = PLACEHOLDER.sub(_mask, text)
+    return text
+
+
+def _blank(match: re.Match[str]) -> str:
+    """A written line break becomes a vertical tab: a quoted value goes on past it."""
+    if not match[1]:
+        return match[0]
+    return ("\t" if match[1] == "t" else "\v") * len(match[0])
+
+
+def _mask(match: re.Match[str]) -> str:
+    return MASK * len(match[0])

@@ -1,0 +1,106 @@
+"""A rule at work: confirming a trigger, a cue or a hint."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from pii.base.segments import Segment
+from pii.detection.rules import encoded, fields
+from pii.detection.rules.catalog import Link, Rule, Span, regex, rules
+from pii.detection.rules.checks import FIELD_CHECKS, SPAN_CHECKS
+from pii.detection.rules.cues import is_cancelled, starts_word
+from pii.detection.rules.numbers import passes_checksum
+
+_WORD_CHARS = 255
+_LABEL_CHARS = 24
+_HINTED_CHARS = 200
+_GAPS = {Link.NEAR: "{near_gap}", Link.NUMBERED: "{numbered_gap}"}
+_PLAIN_LABEL = re.compile(r"""[\\"'*\s]*[:=#][\\"'*\s]*""")
+
+
+class Matcher:
+    def __init__(self, rule: Rule) -> None:
+        self.id = rule.id
+        self.type = rule.type
+        self.is_wrapper = rule.id in encoded.WRAPPERS
+        self._rule = rule
+        self._reach = rule.reach
+        self._is_field = rule.link is Link.FIELD
+        self._check = SPAN_CHECKS[rule.check] if rule.check and not self._is_field else None
+
+    def at_trigger(self, text: str, position: int, end: int) -> tuple[list[Span], int]:
+        """The values that start between `position` and a trigger's end, and where to go on.
+
+        No start is tried twice, which keeps the time linear however often a trigger fires.
+        """
+        earliest = end - (self._reach or _WORD_CHARS)
+        if earliest > position:
+            position = earliest
+        if not self._reach:
+            position = text.rfind(" ", position, end - 1) + 1 or position
+        spans: list[Span] = []
+        while match := self._pattern.match(text, position):
+            position = match.end()
+            if self._check:
+                spans += self._check(text, *match.span("v"))
+            elif not self._rule.stdnum or passes_checksum(match["v"], self._rule.stdnum):
+                spans.append(match.span("v"))
+            if spans and spans[-1][1] > position:
+                position = spans[-1][1]
+            if position >= end - 1:
+                return spans, position
+        return spans, position + self._reach if self._reach else end - 1
+
+    def after_cue(self, text: str, start: int, end: int) -> Sequence[Span]:
+        link = self._link.match(text, end)
+        if not link or not starts_word(text, start, end):
+            return ()
+        if self._rule.unless and is_cancelled(
+            self._rule, text[max(start - _LABEL_CHARS, 0) : start]
+        ):
+            return ()
+        if self._is_field:
+            field = fields.read(text, start, link)
+            return FIELD_CHECKS[self._rule.check](field) if field else ()
+        # Under a plain label even a mistyped number is what the label says.
+        labelled = bool(_PLAIN_LABEL.fullmatch(text, end, link.start("v")))
+        return self._confirmed(text, *link.span("v"), labelled)
+
+    def under_hint(self, text: str, segment: Segment) -> Sequence[Span]:
+        if self._is_field:
+            field = fields.whole(text, segment)
+            return FIELD_CHECKS[self._rule.check](field) if field else ()
+        values = regex(f"{{<}}(?:{self._value})").finditer(text[:_HINTED_CHARS])
+        return [span for value in values for span in self._confirmed(text, *value.span(), True)]
+
+    def _confirmed(self, text: str, start: int, end: int, labelled: bool) -> Sequence[Span]:
+        if self._check:
+            return self._check(text, start, end)
+        checksums = self._rule.stdnum
+        if labelled or not checksums or passes_checksum(text[start:end], checksums):
+            return ((start, end),)
+        return ()
+
+    @property
+    def _value(self) -> str:
+        return self._rule.value or "{national_number}"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        # Unlike `search` with an end, a lazy prefix bounds the start and leaves the end free.
+        skip = f"(?s:.{{0,{self._reach}}}?)" if self._reach else f"[^ ]{{0,{_WORD_CHARS}}}?"
+        pattern = self._rule.pattern
+        if pattern.startswith("(?x)"):
+            pattern = f"(?x:{pattern.removeprefix('(?x)')})"
+        return regex(f"{skip}(?:{pattern})" if "(?P<v>" in pattern else f"{skip}(?P<v>{pattern})")
+
+    @cached_property
+    def _link(self) -> re.Pattern[str]:
+        if self._is_field:
+            return regex(fields.LINK)
+        return regex(f"{_GAPS[self._rule.link]}{{<}}(?P<v>{self._value})")
+
+
+@cache
+def matchers() -> tuple[Matcher, ...]:
+    return tuple(map(Matcher, rules()))
