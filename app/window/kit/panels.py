@@ -86,3 +86,15 @@ class EmptyState(QWidget):
 
     def text(self) -> str:
         return f"{self._title.text()}\n{self._text.text()}"
+
+
+def centred(layout: QLayout, width: int) -> QBoxLayout:
+    """A column of at most this width, a little above the middle of its page."""
+    content = holding(layout)
+    content.setMaximumWidth(width)
+    across = row(None, content, None)
+    across.setStretch(1, 100)
+    page = column(None, across, None, margin=20)
+    page.setStretch(0, 2)
+    page.setStretch(2, 3)
+    return page
