@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from pii.base.errors import HushmarkError
+from pii.base.errors import HushmarkError, NoModelError
 
 app = typer.Typer(help="List, install and choose the model that reads.", no_args_is_help=True)
 
@@ -39,10 +39,15 @@ def install(
     name: Annotated[
         str | None, typer.Argument(help="A hub name. Default: the best of the catalog.")
     ] = None,
+    if_none: Annotated[
+        bool, typer.Option("--if-none", help="Do nothing if runs already have a backend.")
+    ] = False,
 ) -> None:
     """Download a model."""
     from pii.detection.recall.install import install as download
 
+    if if_none and _has_backend():
+        return
     with _progress() as progress:
         installed = download(name, progress)
     for refusal in installed.refused:
@@ -90,6 +95,16 @@ def import_(file: Annotated[Path, typer.Argument(help="A file from `models expor
 def _announce(name: str) -> None:
     hint = "" if _in_use(name) else f" To run it: hushmark models use {name}"
     typer.echo(f"{name} is installed.{hint}", err=True)
+
+
+def _has_backend() -> bool:
+    from pii.detection.recall.choose import chosen_model
+
+    try:
+        chosen_model()
+    except NoModelError:
+        return False
+    return True
 
 
 def _in_use(name: str) -> bool:

@@ -21,6 +21,7 @@ VERSION = "1"
 _SURE = 0.7
 _SELF_EVIDENT = {PiiType.EMAIL, PiiType.IP_ADDRESS, PiiType.MAC_ADDRESS, PiiType.URL}
 _NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
+_LINKS = {"the", "and", "for", "jr", "sr"}
 _NOT_RULES = frozenset(Detector)
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{2,})?")
 _IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{3}")
@@ -66,17 +67,19 @@ def _parts(value: str, type: PiiType) -> list[str]:
     parts = [word for word in words if _can_stand_alone(word)]
     if len(words) == len(parts) == 2:
         parts.append(f"{words[1]} {words[0]}")
-    return parts
+    return parts + [word.capitalize() for word in parts if word.isupper() and is_proper(word)]
 
 
 def _can_stand_alone(word: str) -> bool:
-    if len(word) < 3 or word.lower() in PARTICLES or any(map(str.isdigit, word)):
+    if word.lower() in PARTICLES | _LINKS or any(map(str.isdigit, word)):
         return False
-    return not is_ordinary(word) or (word[0].isupper() and is_proper(word))
+    if len(word) < 3:
+        return len(word) == 2 and word.istitle() and not is_ordinary(word)
+    return word[0].isupper() or not is_ordinary(word)
 
 
 def _organization_parts(value: str) -> list[str]:
-    """ "Norvane Freight Ltd" is also "Norvane Freight" and "Norvane"."""
+    """Norvane Freight Ltd is also Norvane Freight, and Norvane."""
     bare = _LEGAL_FORM.sub("", value)
     parts = [bare] if _is_distinctive_name(bare, PiiType.ORG) else []
     first = _WORD.findall(bare)[:1]

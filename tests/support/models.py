@@ -3,6 +3,7 @@
 Import the fixtures that a test module needs: `from tests.support.models import ner  # noqa: F401`.
 """
 
+import os
 import random
 import re
 import subprocess
@@ -61,8 +62,10 @@ def gliner_checkpoint():
         if not CHECKPOINT.is_dir():
             # In a process of its own, so that the tests do not keep its memory.
             command = [sys.executable, "-c", "from tests.support.models import train; train()"]
+            # Threads that spin while they wait make training ten times slower on a busy machine.
+            environment = os.environ | {"OMP_WAIT_POLICY": "PASSIVE"}
             subprocess.run(
-                command, check=True, cwd=Path(__file__).parents[2], stdout=sys.__stderr__
+                command, check=True, cwd=Path(__file__).parents[2], env=environment, stdout=2
             )
     return CHECKPOINT
 

@@ -16,13 +16,14 @@ from pii.detection.recall.spans import SpanExaminer
 
 # Backends outside this process: "module:function", which takes no arguments and gives an Examiner.
 REMOTE_BACKENDS: dict[str, str] = {
-    # "name": "pii.detection.recall.module:function",
+    "llm": "pii.detection.recall.llm:create",
+    "service": "pii.detection.recall.service:create",
 }
 
 
-def choose_examiner() -> Examiner:
+def choose_examiner(serving: bool = False) -> Examiner:
     """Cheap: nothing is loaded or contacted until the examiner starts."""
-    backend = _backend_name()
+    backend = backend_name(serving)
     if backend in REMOTE_BACKENDS:
         create: Callable[[], Examiner] = pkgutil.resolve_name(REMOTE_BACKENDS[backend])
         return create()
@@ -31,7 +32,7 @@ def choose_examiner() -> Examiner:
 
 def chosen_model() -> Model | None:
     """The model that a run would load, or None when the backend is outside this process."""
-    backend = _backend_name()
+    backend = backend_name()
     return None if backend in REMOTE_BACKENDS else _local_model(backend)
 
 
@@ -48,20 +49,22 @@ def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def _backend_name() -> str:
-    if _variable("PII_ADDR"):
+def backend_name(serving: bool = False) -> str:
+    """The service itself is `serving`: it never passes text on to a service."""
+    if _variable("PII_ADDR") and not serving:
         return "service"
     if named := _variable("PII_RECALL").lower():
         if named not in (*Backend, "llm"):
             raise InputError(f"PII_RECALL is {named!r}. It must be gliner, ner or llm.")
         return named
-    return load_settings().backend
+    saved = load_settings().backend
+    return "" if serving and saved == "service" else saved
 
 
-def _local_model(backend_name: str) -> Model:
-    if backend_name not in ("", *Backend):
-        raise InputError(f"The settings name an unknown backend, {backend_name!r}.")
-    backend = Backend(backend_name) if backend_name else None
+def _local_model(name: str) -> Model:
+    if name not in ("", *Backend):
+        raise InputError(f"The settings name an unknown backend, {name!r}.")
+    backend = Backend(name) if name else None
     if backend and (named := _variable(f"{backend.upper()}_MODEL")):
         model = installed_model(named)
         if model.backend is not backend:

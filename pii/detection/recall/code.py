@@ -15,6 +15,7 @@ from pii.detection.recall.words import (
     is_ordinary,
     is_proper,
     is_technical,
+    word_set,
 )
 
 _REACH = 200  # characters of a long line that are looked at, on either side
@@ -22,13 +23,20 @@ _SURE = 0.8
 _CERTAIN = 0.95
 _SAMPLE = 2_000  # lines that show whether a block is technical
 
-_STATEMENT = re.compile(
-    r"\s*(?:\d+[:\t→|]\s*)?[-+]?\s*(?:(?:\$|>>>|PS>) \w|@\w+[.(]|#include\b|(?:import|package|using) [\w.]+(?:;|$| as )"
-    r"|from [\w.]+ import |(?:def|fn|func|function) \w+ ?[(<]|(?:class|struct|interface|enum) \w+ ?(?:[(:{<]|extends|implements)"
-    r"|(?:except|raise|throw|return) \w+(?:[.(:]\S*)?(?: as \w+:)?$|[\w.\[\]]+ [-+|:]?= \S"
-    r"|(?:if|elif|else|for|while|with|try)\b[^.]*[:{]$|\w+ +\*?\w+;\s*(?:$|/[*/])"
-    r"|(?:SELECT|INSERT|UPDATE|CREATE|DELETE) .*\b(?:FROM|INTO|SET|TABLE)\b)"
+_STATEMENTS = (
+    r"(?:\$|>>>|PS>) \w",
+    r"@\w+[.(]|#include\b",
+    r"(?:import|package|using) [\w.]+(?:;|$| as )|from [\w.]+ import ",
+    r"(?:def|fn|func|function) \w+ ?[(<]",
+    r"(?:class|struct|interface|enum) \w+ ?(?:[(:{<]|extends|implements)",
+    r"(?:except|raise|throw|return) \w+(?:[.(:]\S*)?(?: as \w+:)?$",
+    r"(?:if|elif|else|for|while|with|try)\b[^.]*[:{]$",
+    r"[\w.\[\]]+ [-+|:]?= \S",
+    r"[a-z]\w* +\*?\w+;\s*(?:$|/[*/])",
+    r"(?:SELECT|INSERT|UPDATE|CREATE|DELETE) .*\b(?:FROM|INTO|SET|TABLE)\b",
 )
+# After an editor's line number or the sign of a diff.
+_STATEMENT = re.compile(r"\s*(?:\d+[:\t→|]\s*)?(?:[-+]\s*)?(?:" + "|".join(_STATEMENTS) + ")")
 _SIGNS = re.compile(r"\w[(\[]\S|\w_\w|[a-z]\.[a-z_]{2}|[{}=|\\]|::|->| --?[a-z]|\w/\w+/|;$")
 _PLAIN = re.compile(r"(?<!\S)[(\"“'‘]?[^\W\d_]+(?:['’-][^\W\d_]+)*[\"”'’),.:;!?]{0,3}(?!\S)")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|/\*|\*|--|<!--)\s")
@@ -38,33 +46,9 @@ _FIELD = re.compile(r"(?:\w=|\w: |[,;|\t] ?)$")
 _ALTERNATIVES = re.compile(r"\(?[^\W_]+(?:/[^\W_]+){1,2}[).,;:!?]*")
 _NAME_IN_FILE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_A-Z]+[_.][A-ZÀ-Þ][^\W\d_A-Z]+")
 _LINE = re.compile(r"\S[^\n]{0,200}")
-_CLASS_ENDINGS = frozenset(
-    [
-        "Error",
-        "Exception",
-        "Warning",
-        "Handler",
-        "Factory",
-        "Field",
-        "Type",
-        "Schema",
-        "Client",
-        "Config",
-        "Controller",
-        "Request",
-        "Response",
-        "Builder",
-        "Parser",
-        "Test",
-        "Case",
-        "Event",
-        "Id",
-        "Data",
-        "List",
-        "Map",
-        "Array",
-        "String",
-    ]
+_CLASS_ENDINGS = word_set(
+    "Error Exception Warning Handler Factory Field Type Schema Client Config Controller Request "
+    "Response Builder Parser Test Case Event Id Data List Map Array String"
 )
 _HUMPS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DEFINED = re.compile(
@@ -113,7 +97,7 @@ class Code:
         tools = [word for word in words if is_technical(word) or word.lower() in self._defined]
         if len(tools) == len(words):
             return True
-        # "Burp Suite" and "Docker Compose" are tools; "Swift Freight" and "Apache Corp" may not be.
+        # "Docker Compose" is a tool; "Swift Freight" and "Nginx Inc" are firms.
         coined = any(not is_ordinary(word) and not is_proper(word) for word in tools)
         rest = [word for word in words if word not in tools]
         return coined and all(map(is_ordinary, rest)) and not re.search(f"{LEGAL_FORM}$", value)

@@ -11,14 +11,13 @@ from pii.detection.recall.words import (
     is_ordinary,
     is_proper,
     word_list,
+    word_set,
 )
 
 _REACH = 120
 _CERTAIN = 0.95  # March and Church are people too
-_ORDINALS = frozenset(
-    ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-)
-_LINKS = frozenset(["the", "of", "and", "for", "on", "s"])
+_ORDINALS = word_set("first second third fourth fifth sixth seventh eighth ninth tenth")
+_LINKS = word_set("the of and for on s")
 _INSTRUMENT = (
     "(?:Act|Agreement|Charter|Code|Convention|Covenant|Declaration|Directive|Law|Policy|Protocol"
     "|Regulations?|Rules|Statute|Treaty)"
@@ -31,7 +30,7 @@ _INSTRUMENT_LAST = re.compile(rf"(?: [A-Z][a-z]+){{0,3}} {_INSTRUMENT}\b(?! [A-Z
 
 
 def is_commonplace(text: str, span: Span) -> bool:
-    """ "the Court", "Regards", "LOL", "Tuesday", or a part of "the Data Protection Act"."""
+    """Such as the Court, Regards, LOL, Tuesday, or a part of the Data Protection Act."""
     words = [
         word for word in WORD.findall(text, span.start, span.end) if word.lower() not in _LINKS
     ]

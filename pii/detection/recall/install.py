@@ -52,11 +52,11 @@ def _install(name: str, progress: Progress) -> Model:
 
 def _download(name: str, wanted: Iterable[str], progress: Callable[[int, int], None]) -> Path:
     import huggingface_hub
-    from tqdm import tqdm
+    from huggingface_hub.utils.tqdm import tqdm
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            options.pop("name", None)
+            options.pop("name", None)  # by which its own settings could silence the bar
             super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
 
         def update(self, count: float | None = 1) -> None:

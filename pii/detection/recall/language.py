@@ -16,61 +16,33 @@ from pii.detection.recall.words import PARTICLES, is_ordinary, is_technical
 
 _SENTENCE = 5  # words; fewer are a name, a label or a greeting
 _PASSAGE = 25  # so many words are more than a quotation, however long the rest is
-_SURE = 0.8
+_MUCH = 100  # and so many are too much to leave unread, however they are scattered
+_SHORT = 40  # characters
+_LIKELY = 0.4
+_UNLIKELY = 0.02
 
-_STRETCH = re.compile(r"[^\s.!?。](?:[^\n.!?。\"“”«»„]|[.!?](?=\S)|\n(?=[^\W\dA-Z_])){0,600}")
+_STRETCH = re.compile(r"[^\s.!?。](?:[^\n.!?。\"“”«»„()]|[.!?](?=\S)|\n(?=[^\W\dA-Z_])){0,600}")
+_ANOTHER_SENTENCE = re.compile(r"[.!?]+\s{1,4}\w")
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"
 _WORD = re.compile(
     rf"[{UNSPACED}]{{1,2}}|(?<![^\s(¿¡'’])(?:[^\W\d_]|[{_MARKS}])+(?=[,;:)'’،]?(?:\s|$)|['’]\w)"
 )
+_NUMBER = re.compile(r"(?<!\S)\d+\b")  # many of these make an address or a table
 _LATIN = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 _SYLLABLES = re.compile("[\u3040-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]")
 # Informal English passes for these, and the last is "no language".
 _LIKE_ENGLISH = {"pcm", "zxx"}
 _SAME = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "nn": "no", "ext": "es", "an": "es"}
-_NAMES = dict(
-    pair.split(":")
-    for pair in [
-        "ar:Arabic",
-        "bg:Bulgarian",
-        "bn:Bengali",
-        "ca:Catalan",
-        "cs:Czech",
-        "da:Danish",
-        "de:German",
-        "el:Greek",
-        "en:English",
-        "es:Spanish",
-        "fa:Persian",
-        "fi:Finnish",
-        "fr:French",
-        "he:Hebrew",
-        "hi:Hindi",
-        "hr:Croatian",
-        "hu:Hungarian",
-        "id:Indonesian",
-        "it:Italian",
-        "ja:Japanese",
-        "ko:Korean",
-        "nl:Dutch",
-        "no:Norwegian",
-        "pl:Polish",
-        "pt:Portuguese",
-        "ro:Romanian",
-        "ru:Russian",
-        "sk:Slovak",
-        "sr:Serbian",
-        "sv:Swedish",
-        "sw:Swahili",
-        "ta:Tamil",
-        "th:Thai",
-        "tl:Tagalog",
-        "tr:Turkish",
-        "uk:Ukrainian",
-        "ur:Urdu",
-        "vi:Vietnamese",
-        "zh:Chinese",
-    ]
+_NAMES: dict[str, str] = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        "ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek "
+        "en:English es:Spanish fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hr:Croatian "
+        "hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian "
+        "pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak sr:Serbian sv:Swedish "
+        "sw:Swahili ta:Tamil th:Thai tl:Tagalog tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese "
+        "zh:Chinese ",
+    )
 )
 
 
@@ -92,7 +64,7 @@ def uncovered_in_sample(text: str, model: Model) -> str | None:
 
 
 def language_hold(block: Block, model: Model) -> Hold | None:
-    """A hold if uncovered prose is a passage of the block, or most of a short one."""
+    """A hold if uncovered prose is a passage of the block, or a third of a short one."""
     if "multilingual" in model.languages:
         return None
     foreign: list[_Prose] = []
@@ -102,21 +74,21 @@ def language_hold(block: Block, model: Model) -> Hold | None:
         if prose.language:
             foreign.append(prose)
             unread += prose.words
-        if unread >= _PASSAGE and _is_passage(foreign, unread, words):
+        if unread >= _PASSAGE and _is_passage(foreign, unread):
             break
     else:
-        if unread * 2 <= words:
+        if unread * 3 <= words:
             return None
     language = Counter(prose.language for prose in foreign).most_common(1)[0][0]
     first = next(prose for prose in foreign if prose.language == language)
     return Hold(HoldReason.LANGUAGE, _advice(language or "", model), *first[:3])
 
 
-def _is_passage(foreign: list[_Prose], unread: int, words: int) -> bool:
+def _is_passage(foreign: list[_Prose], unread: int) -> bool:
     """Short quotations that are far apart in a long text do not add up to one."""
     last = foreign[-1]
     near = [p for p in foreign[-8:] if p.segment != last.segment or last.start - p.end < 400]
-    return sum(prose.words for prose in near) >= _PASSAGE or unread * 5 > words
+    return sum(prose.words for prose in near) >= _PASSAGE or unread >= _MUCH
 
 
 def _advice(language: str, model: Model) -> str:
@@ -136,8 +108,19 @@ def _advice(language: str, model: Model) -> str:
 def _prose(block: Block, covered: tuple[str, ...]) -> Iterator[_Prose]:
     for number, segment in enumerate(block):
         if segment.role in (Role.TEXT, Role.CELL):
-            for stretch in _STRETCH.finditer(segment.text):
-                yield _Prose(number, *stretch.span(), *_judge(stretch[0], covered))
+            for start, end in _stretches(segment.text):
+                yield _Prose(number, start, end, *_judge(segment.text[start:end], covered))
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    """Sentences and quotations. One that is too short to tell by goes with the next."""
+    start = None
+    for stretch in _STRETCH.finditer(text):
+        start = stretch.start() if start is None else start
+        end = stretch.end()
+        if end - start >= _SHORT or not _ANOTHER_SENTENCE.match(text, end):
+            yield start, end
+            start = None
 
 
 @lru_cache(maxsize=4096)
@@ -149,9 +132,9 @@ def _judge(text: str, covered: tuple[str, ...]) -> tuple[int, str | None]:
     plain = [word for word in words if not word[0].isupper() and word not in PARTICLES]
     if text.isupper():
         plain = words if sum(len(word) <= 3 for word in words) * 4 >= len(words) else []
-    if len(words) < _SENTENCE or len(plain) < 3 or sum(map(len, words)) * 2 < len(text.strip()):
+    if len(words) < _SENTENCE or len(plain) < 2 or sum(map(len, words)) * 2 < len(text.strip()):
         return len(words), None
-    if _is_list_of_names(text, words):
+    if _is_list_of_names(text, words) or len(_NUMBER.findall(text)) * 3 > len(words):
         return len(words), None
     english = sum(len(word) > 2 and (is_ordinary(word) or is_technical(word)) for word in plain)
     if "en" in covered and english * 10 >= 7 * sum(len(word) > 2 for word in plain) and english:
@@ -173,7 +156,7 @@ def _uncovered(text: str, covered: tuple[str, ...]) -> str | None:
     language, chance = chances.most_common(1)[0]
     # Close relatives share the probability, so what counts is how little is left for the covered.
     known = sum(chances[code] for code in covered)
-    return language if known < 0.02 and chance >= _SURE / 2 else None
+    return language if known < _UNLIKELY and chance >= _LIKELY else None
 
 
 @cache

@@ -30,13 +30,15 @@ _TITLED = re.compile(
     rf"|(?:{_CAPITAL}\.){{1,3}})"
 )
 _LEADING_TITLE = re.compile(r"(?:Mrs?|Ms|Mx|Dr|Prof|Dear)\b\.?\s*")
+_LAST_ACRONYM = re.compile(r"(?<=[a-z]) ([A-Z]{2,3})$")
 _LINK = re.compile(rf"\.? ?|[-'’‐]| (?:{_PARTICLE} ){{1,2}}")
 _INITIAL_AT_END = re.compile(rf"(?<!\w){_CAPITAL}\.?$")
 _BEFORE_PERSON = re.compile(
     rf"(?<![\w.])(?:{_CAPITAL}\.[ -]?){{1,3}}$|(?<!\w)(?:{_PARTICLE}[ -]|[ODdl]['’]|{_NAME}-)$"
 )
 _AFTER_PERSON = re.compile(
-    rf"-{_NAME}\b|-(?!based|led|owned)[a-z]{{2,5}}(?= {_NAME})|,? (?:Jr|Sr|II|III)\b| (?:{_PARTICLE} ){{1,2}}{_NAME}\b"
+    rf"-{_NAME}\b|-(?!based|led|owned)[a-z]{{2,5}}(?= {_NAME})"
+    rf"|,? (?:Jr|Sr|II|III)\b| (?:{_PARTICLE} ){{1,2}}{_NAME}\b"
     rf"| {_CAPITAL}\.(?= {_NAME})"
 )
 _WORD_BEFORE = re.compile(rf"(?<![\w'’])({_NAME}) $")
@@ -93,6 +95,9 @@ def whole_name(text: str, span: Span) -> Span:
         start = title.end()
         if start == end:
             return span
+    last = _LAST_ACRONYM.search(text, start, end)
+    if last and span.type is PiiType.PERSON and is_informal(last[1]):
+        end = last.start()  # Ines Vogt CEO
     for _ in range(_MOST_STEPS):
         wider = _earlier(text, start, span.type), _later(text, end, span.type)
         if wider == (start, end):

@@ -19,7 +19,7 @@ from pii.detection.examiner import Block
 from pii.detection.recall.words import is_ordinary
 
 # Stands in for each character of a value that is about to be hidden, so that offsets hold.
-MASK = "\ue000"
+MASK = "\ufdd0"
 
 _OVERLAP = 60  # characters read twice where a cut falls inside a sentence
 _REPEAT = 24  # a shorter line can mean something else in another place
@@ -30,16 +30,17 @@ _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)\]]{2})(?<!Mrs)(?<!Prof)[.!?][\"'”’)]?\s+(?=[A-Z“\"])|[。！？]"
 )
 _LETTERS = re.compile(r"[^\W\d_]{2}")
+_BASE64 = "[A-Za-z0-9+/]"
+_ENCODED = rf"(?<!{_BASE64}){_BASE64}{{40,}}"
+_OPAQUE = r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,23}\d)[A-Za-z0-9]{24,}"
+_UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 _UNREAD = re.compile(
     rf"(?P<token>{ANY_TOKEN.pattern}|{MASK}+)"
-    r"|(?P<blob>(?<![A-Za-z0-9+=])(?=[A-Za-z+=]{0,23}\d)[A-Za-z0-9+=]{24,}(?:[A-Za-z0-9+/=]{40,})?"
-    r"|(?<![A-Za-z0-9+/])(?=[A-Za-z/]{0,40}\d)(?=[a-z0-9/]{0,12}[A-Z])(?![A-Za-z0-9+/]{0,99}[a-z]{9})"
-    r"[A-Za-z0-9+/]{60,}"
-    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b)"
+    rf"|(?P<encoded>{_ENCODED})|(?P<blob>{_OPAQUE}|{_UUID})"
     r"|(?P<rule>[-=_*#~.+^─━═]{4,}|\s{3,})"
     r"|(?P<numbers>(?<![\w.])(?:[-+]?\d[\d.e]{0,24}[,;\s]{1,4}){8,})"
 )
-_STAND_INS = {"token": "it", "blob": "x", "rule": " ", "numbers": "0 "}
+_STAND_INS = {"token": "it", "encoded": "x", "blob": "x", "rule": " ", "numbers": "0 "}
 
 
 class Place(NamedTuple):
@@ -179,12 +180,20 @@ class _Packer:
         source = self._block[segment].text
         text, pieces = "", []
         for unread in () if self._verbatim else _UNREAD.finditer(source, position, end):
+            if unread["encoded"] and _has_words(unread[0]):
+                continue
             pieces.append(_Piece(len(text), Place(segment, position, unread.start())))
             text += source[position : unread.start()] + _STAND_INS[unread.lastgroup or "token"]
             position = unread.end()
         pieces.append(_Piece(len(text), Place(segment, position, end)))
         pieces = [piece for piece in pieces if piece.place.start < piece.place.end]
         return _Line(text + source[position:end], pieces, place)
+
+
+def _has_words(run: str) -> bool:
+    """A long path has the characters of base64, but fewer capitals and digits, or only those."""
+    lower = sum(map(str.islower, run)) / len(run)
+    return not run.isalnum() and not 0.1 < lower < 0.6
 
 
 def _lines(text: str, limit: int) -> Iterator[tuple[int, int]]:

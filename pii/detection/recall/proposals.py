@@ -1,12 +1,14 @@
 """From a span model's proposals to findings and drops."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pii.base.findings import Detection, Drop, DropReason, Finding
+from pii.base.findings import Detection, Drop, DropReason, Finding, PiiType
 from pii.base.segments import Role, Segment
+from pii.detection import rules
 from pii.detection.examiner import Block
 from pii.detection.recall.code import Code
 from pii.detection.recall.columns import rest_of_columns
@@ -59,9 +61,12 @@ def _verdicts(
 ) -> Iterator[tuple[Span, DropReason | None]]:
     text, threshold = segment.text, standard.threshold
     spans = sorted(spans, key=lambda span: (span.start, -span.end))
+    exempt = sorted(rules.exempt_spans(text)) if spans else []
     kept = [whole_name(text, span) for span in titled(text)]
     for span in joined(text, [span for span in spans if span.score >= threshold]):
-        if span.type not in NAMES:
+        if span.type is not PiiType.CREDENTIAL and _is_inside(span, exempt):
+            yield span, DropReason.EXEMPT
+        elif span.type not in NAMES:
             kept.append(span)
         elif code.owns(segment, span):
             yield span, DropReason.EXEMPT
@@ -77,6 +82,11 @@ def _verdicts(
     for span in joined(text, [span for span in weak if span.start not in taken]):
         if WORD.search(text, span.start, span.end):
             yield span, DropReason.UNDER_THRESHOLD
+
+
+def _is_inside(span: Span, ranges: list[tuple[int, int]]) -> bool:
+    before = bisect_right(ranges, span.start, key=lambda range_: range_[0])
+    return before > 0 and span.end <= ranges[before - 1][1]
 
 
 def _bar(segment: Segment, span: Span) -> float:

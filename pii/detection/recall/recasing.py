@@ -16,6 +16,7 @@ _SENTENCE = re.compile(r"\S(?:[^\n.!?]|[.!?](?=\S))*[.!?]?")
 _WORD = re.compile(r"(?<![\w@/.\\'’-])[^\W\d_]{2,30}(?![\w@/\\(]|\.\w)")
 _SHOUTED = re.compile(r"\b[A-ZÀ-Þ]{2,}\b,? (?:[A-Z]\.? )?[A-ZÀ-Þ]{2,}\b")
 _FEW_CAPITALS = 3
+_IN_PIECES = (2, 0)
 
 
 class Recaser:
@@ -24,23 +25,24 @@ class Recaser:
         self._usual = lru_cache(maxsize=65_536)(self._usual_form)
 
     def sentences(self, text: str) -> Iterator[tuple[int, str]]:
-        """The sentences that read differently with their usual capitals, each at its offset."""
+        """The sentences in which a word gains a name's capital, each at its offset."""
         for sentence in _SENTENCE.finditer(text):
-            old = sentence[0]
-            words = _WORD.findall(old)
-            shouted = bool(_SHOUTED.search(old)) or old.isupper()
-            careless = sum(word.istitle() for word in words[1:]) < _FEW_CAPITALS
-            if not (careless or shouted) or is_code(old):
-                continue
-            new = _WORD.sub(lambda word: self._recased(word[0], careless, shouted), old)
-            pairs = zip(words, _WORD.findall(new), strict=False)
-            if len(new) == len(old) and any(a != b and b.istitle() for a, b in pairs):
-                yield sentence.start(), new
+            if (recased := self._recased(sentence[0])) and not is_code(sentence[0]):
+                yield sentence.start(), recased
 
-    def _recased(self, word: str, careless: bool, shouted: bool) -> str:
-        if (word.islower() and careless) or (word.isupper() and shouted):
-            return self._usual(word)
-        return word
+    def _recased(self, sentence: str) -> str | None:
+        words = _WORD.findall(sentence)
+        careless = sum(word.istitle() for word in words[1:]) < _FEW_CAPITALS
+        shouted = sentence.isupper() or bool(_SHOUTED.search(sentence))
+        forms = {
+            word: self._usual(word)
+            for word in words
+            if (careless and word.islower()) or (shouted and word.isupper())
+        }
+        if not any(map(str.istitle, forms.values())):
+            return None
+        recased = _WORD.sub(lambda word: forms.get(word[0], word[0]), sentence)
+        return recased if len(recased) == len(sentence) else None
 
     def _usual_form(self, word: str) -> str:
         lower, title = word.lower(), word.capitalize()
@@ -50,11 +52,8 @@ class Recaser:
             return word  # the model does not see case
         if not is_ordinary(word):
             return title if len(word) > 2 else word
-        return (
-            title
-            if self._rarity(title) < min(self._rarity(lower), (2, 0)) and is_proper(word)
-            else lower
-        )
+        commoner = self._rarity(title) < min(self._rarity(lower), _IN_PIECES)
+        return title if commoner and is_proper(word) else lower
 
     def _rarity(self, word: str) -> tuple[int, int]:
         """A vocabulary lists the commoner words first, and spells the rare ones in pieces."""

@@ -5,70 +5,24 @@ from functools import cache
 
 from pii.base.paths import RESOURCES
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 WORD = re.compile(r"[^\W\d_]+")
 LEGAL_FORM = (
     r",? (?:Inc|Ltd|Limited|LLC|LLP|PLC|Plc|plc|Corp|Corporation|Co|GmbH|AG|KG|SA|S\.A|SAS|SARL"
     r"|BV|B\.V|NV|N\.V|AB|A/S|Oy|SpA|S\.p\.A|Srl|Pty)"
 )
 _LAUGHTER = re.compile(r"a?(?:h{1,3}[aei]{1,3}){2,}h*|l(?:o+l)+z?|lmf?a+o+|a+w+|o+h+|h+m+|u+g+h+")
-TITLES = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "miss",
-        "mx",
-        "dr",
-        "prof",
-        "professor",
-        "sir",
-        "dame",
-        "lord",
-        "lady",
-        "rev",
-        "fr",
-        "herr",
-        "frau",
-        "mme",
-        "mlle",
-        "sr",
-        "sra",
-        "srta",
-        "sig",
-        "dott",
-    ]
+TITLES = word_set(
+    "mr mrs ms miss mx dr prof professor sir dame lord lady rev fr herr frau mme mlle sr sra srta "
+    "sig dott"
 )
-PARTICLES = frozenset(
-    [
-        "van",
-        "von",
-        "der",
-        "den",
-        "de",
-        "del",
-        "della",
-        "di",
-        "da",
-        "das",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "el",
-        "al",
-        "bin",
-        "bint",
-        "ibn",
-        "ben",
-        "ter",
-        "ten",
-        "zu",
-        "af",
-        "av",
-        "y",
-        "e",
-        "mac",
-    ]
+PARTICLES = word_set(
+    "van von der den de del della di da das dos du la le el al bin bint ibn ben ter ten zu af av "
+    "y e mac"
 )
 
 
