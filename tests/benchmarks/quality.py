@@ -3,7 +3,8 @@
     python -m tests.benchmarks.quality FOLDER [--mode flag] [--verify]
 
 FOLDER holds JSONL files, one set each. A line is a document:
-{"text": "...", "spans": [{"start": 0, "end": 9, "type": "PERSON"}]}. docs/quality.md has the method.
+{"text": "...", "spans": [{"start": 0, "end": 9, "type": "PERSON"}]}
+docs/quality.md has the method.
 """
 
 import argparse

@@ -30,8 +30,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)\]]{2})(?<!Mrs)(?<!Prof)[.!?][\"'”’)]?\s+(?=[A-Z“\"])|[。！？]"
 )
 _LETTERS = re.compile(r"[^\W\d_]{2}")
-_BASE64 = "[A-Za-z0-9+/]"
-_ENCODED = rf"(?<!{_BASE64}){_BASE64}{{40,}}"
+_ENCODED = r"[A-Za-z0-9+/]{40,}"
 _OPAQUE = r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,23}\d)[A-Za-z0-9]{24,}"
 _UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 _UNREAD = re.compile(
@@ -191,9 +190,10 @@ class _Packer:
 
 
 def _has_words(run: str) -> bool:
-    """A long path has the characters of base64, but fewer capitals and digits, or only those."""
-    lower = sum(map(str.islower, run)) / len(run)
-    return not run.isalnum() and not 0.1 < lower < 0.6
+    """A long path has the characters of base64, but in other proportions."""
+    if run.isalnum():
+        return run.isalpha()
+    return not 0.1 < sum(map(str.islower, run)) / len(run) < 0.6
 
 
 def _lines(text: str, limit: int) -> Iterator[tuple[int, int]]:
