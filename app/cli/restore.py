@@ -29,3 +29,5 @@ def restore(
     if unknown := restored.unknown:
         listed = ", ".join(unknown[:10]) + (", …" if len(unknown) > 10 else "")
         say(f"Left in place, as not in this scope: {listed}")
+    if restored.note:
+        say(restored.note)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import doctor, models, restore, sanitize, window
+from app.cli import doctor, models, restore, sanitize, serve, window
 from app.cli.console import say
 from app.faults import log_fault
 from pii.base.errors import HushmarkError
@@ -16,6 +16,7 @@ app.command()(window.sample)
 app.command()(sanitize.sanitize)
 app.command()(restore.restore)
 app.add_typer(models.app, name="models")
+app.command()(serve.serve)
 app.command()(doctor.doctor)
 
 

@@ -4,10 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from pii.base.errors import HushmarkError
 from pii.base.findings import Detection
 from pii.base.segments import Segment
 
 Block = Sequence[Segment]
+# How the name of an examiner starts when it is the PII service. Its address follows.
+SERVICE_PREFIX = "service:"
 
 
 class ResultCache(Protocol):
@@ -38,10 +41,17 @@ class Context:
     # It raises CancelledError once the user has asked to stop.
     pulse: Callable[[float], None] = lambda share: None
     declared: tuple[str, ...] = ()
+    # After a call fails, a run asks about its items one by one. By noting here which requests
+    # failed, an examiner can fail again without sending them again.
+    failures: dict[bytes, HushmarkError] = field(default_factory=dict)
 
 
 class Examiner(Protocol):
-    """Creating one is cheap; the model loads in `start`. Any failure is a RecallError."""
+    """Creating one is cheap; the model loads in `start`.
+
+    A failure is a RecallError, which stops the run. Where a server refuses only some of the text,
+    it is an ItemError, and the run goes on without the item that holds that text.
+    """
 
     @property
     def name(self) -> str:

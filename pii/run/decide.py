@@ -249,7 +249,7 @@ class Decider:
         proposed = Counter(finding.detector for finding in self._block.detection.findings)
         return Stats(
             rules=max(0, sum(n for name, n in won.items() if is_layer_one(name)) - self._residual),
-            llm=proposed[Detector.MODEL] + proposed[Detector.SERVICE],
+            llm=proposed[Detector.MODEL] + won[Detector.SERVICE],
             llm_ungrounded=sum(drop.reason in _UNGROUNDED for drop in self._drops),
             residual_tokenized=self._residual,
             verify_tokenized=won[Detector.VERIFIER],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pii.base.errors import ItemError, NoTextError
+from pii.base.errors import HushmarkError, ItemError, NoTextError, RecallError
 from pii.base.findings import Detection
 from pii.base.segments import Segment
 from pii.base.status import Status
@@ -47,6 +47,7 @@ class Detect:
         self._job, self._store, self._examiner, self._monitor = job, store, examiner, monitor
         self._book = Rulebook(job.preset, job.policy)
         self._unfinished: dict[str, _Unfinished] = {}
+        self._failures: dict[bytes, HushmarkError] = {}
         self._done = self._total = self._weight_done = self._weight = 0
 
     def run(self, originals: Sequence[Original], parallel: bool) -> None:
@@ -81,6 +82,19 @@ class Detect:
                 yield Work(Part(original, failure), 0)
 
     def _finish(self, waiting: list[tuple[Part, ReadPart | ItemError]]) -> None:
+        try:
+            self._finish_together(waiting)
+        except (RecallError, ItemError) as failure:
+            # One by one, the parts before the failure are saved, and a refusal finds its item.
+            for part, read in waiting if len(waiting) > 1 else ():
+                self._finish([(part, read)])
+            if isinstance(failure, RecallError):
+                raise
+            if len(waiting) == 1:
+                self._finish_together([(waiting[0][0], failure)])
+        waiting.clear()
+
+    def _finish_together(self, waiting: list[tuple[Part, ReadPart | ItemError]]) -> None:
         weight = sum(_weight(part) for part, _ in waiting)
         if self._examiner:
             read = (read for _, read in waiting if isinstance(read, ReadPart))
@@ -88,7 +102,6 @@ class Detect:
         with self._store.db.transaction():
             for part, result in waiting:
                 self._save(part, result)
-        waiting.clear()
         self._weight_done += weight
         self._report(0)
 
@@ -97,7 +110,8 @@ class Detect:
             def pulse(share: float) -> None:
                 self._report((begun + span * share) * weight)
 
-            return Context(self._store.model_results, pulse, tuple(self._book.declared))
+            declared = tuple(self._book.declared)
+            return Context(self._store.model_results, pulse, declared, self._failures)
 
         blocks = [
             Block(unpack(block.segments, list[Segment]), unpack(block.detection, Detection))

@@ -12,6 +12,7 @@ import msgspec
 from pii.base.digests import fingerprint
 from pii.base.findings import HoldReason
 from pii.base.status import Status
+from pii.detection.examiner import SERVICE_PREFIX
 from pii.stores.records import Content, Item, Job, JobKind
 
 INDEX = "sanitize.jsonl"
@@ -102,12 +103,15 @@ def summary_bytes(total: Totals) -> bytes:
         "stopped": job.stopped,
         "entries": total.files,
     }
+    if job.server_model:
+        summary["model"] = job.server_model
     return f"{json.dumps(summary, indent=2, sort_keys=True)}\n".encode()
 
 
 class SummaryHead(msgspec.Struct, frozen=True):
     stage: str
     scope: str = ""
+    sterilizer: str = ""
     job: str = ""  # empty in a summary that the bastion wrote
 
 
@@ -135,6 +139,8 @@ def _record(job: Job, item: Item, content: Content | None) -> dict[str, Any]:
         return record | {"error": item.error or stopped}
     result, key = content.result, record_key(content)
     stats = msgspec.structs.asdict(result.stats)
+    if job.sterilizer.startswith(SERVICE_PREFIX):
+        stats["recall"] = job.server_model
     record |= {"key": key, "stats": stats, "types": result.types, "chars": result.chars}
     if content.earlier_key == key:
         record["reused"] = True

@@ -97,10 +97,10 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     basis = fingerprint(listed, state.wide, people, decisions, settings, sorted(unread))
     earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
     if basis != earlier_basis:
-        nodes = {
-            node: _WITHHELD + name[stem_length(name) :] if node[1].split("/")[-1] in unread else name
-            for node, name in _sanitized_nodes(state, items, people, tokens)
-        }
+        nodes = dict(_sanitized_nodes(state, items, people, tokens))
+        for node, name in nodes.items():
+            if node[1].rpartition("/")[2] in unread:
+                nodes[node] = _WITHHELD + name[stem_length(name) :]
         names = _unique_paths(items, nodes, state)
         state.store.save_fact(_NAMED, (basis, names))
     return names

@@ -51,8 +51,10 @@ def run(
     """
     monitor = monitor or Monitor()
     examiner = examiner or examiner_for(plan.job)
+    if examiner:
+        from pii.run import remote  # flag mode starts faster without it
     job = replace(
-        plan.job,
+        remote.connect(plan.job, examiner, monitor) if examiner else plan.job,
         sterilizer=examiner.name if examiner else RULES_ONLY,
         rules_version=rules.version(),
         sanitized_at=timestamp(),
@@ -65,18 +67,21 @@ def run(
         if examiner and to_examine:
             monitor.advance(Phase.STARTING)
             examiner.start()
+        stopped = None
         if job.kind in (JobKind.FILES, JobKind.SESSIONS):
-            examine_names(found.items, examiner, store, monitor)
+            stopped = examine_names(found.items, examiner, store, monitor)
+        earlier = store.job()
         with store.db.transaction():
             _begin(job, store, monitor)
             save_scan(found, to_examine, store)
-        stopped = None
         try:
-            Detect(job, store, examiner, monitor).run(to_examine, parallel)
+            if not stopped:
+                Detect(job, store, examiner, monitor).run(to_examine, parallel)
         except (RecallError, CancelledError) as error:
             stopped = str(error)
         store.save_items(found.changed_since())
-        store.save_job(replace(store.job(), stopped=stopped))
+        model = remote.server_model(examiner, earlier) if examiner else ""
+        store.save_job(replace(store.job(), stopped=stopped, server_model=model))
         return publish(store, monitor.unstoppable(), parallel)
 
 

@@ -1,0 +1,100 @@
+"""One chat completion, and all the ways in which its reply can fall short."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from pii.base.errors import RecallError
+from pii.detection.recall.grounding import UNSPACED
+from pii.detection.recall.llm.prompts import Prompt, Proposal, Verdict
+from pii.detection.recall.remote.http import Link, Reply
+
+_TOO_LONG = re.compile(rb"(?i)context[ _](length|size|window)|too (long|many tokens)")
+# Each of these takes a token or more in any vocabulary.
+_WORD = re.compile(rf"[{UNSPACED}]{{1,4}}|[^\W\d_{UNSPACED}]+|\d+")
+# Ollama's default contexts. It cuts a longer prompt down to just that, and says nothing.
+_FULL_CONTEXTS = frozenset({2047, 2048, 4095, 4096})
+
+
+class Answer(Struct, frozen=True, array_like=True):
+    proposals: list[Proposal] = []
+    doubts: list[str] = []  # why the verifier says that the text still identifies someone
+    too_long: bool = False  # the text has to be asked about in smaller pieces
+
+
+class _Message(Struct, frozen=True):
+    content: str | None = None
+
+
+class _Choice(Struct, frozen=True):
+    message: _Message
+    finish_reason: str | None = None
+
+
+class _Usage(Struct, frozen=True):
+    prompt_tokens: int | None = None
+
+
+class _Completion(Struct, frozen=True):
+    choices: list[_Choice]
+    usage: _Usage | None = None
+
+
+async def complete(
+    link: Link, prompt: Prompt, messages: Sequence[dict[str, str]], model: str, max_tokens: int
+) -> Answer:
+    schema = {"name": prompt.name, "strict": True, "schema": prompt.schema}
+    request = {
+        "messages": messages,
+        "temperature": 0,
+        "max_tokens": max_tokens,
+        "stream": False,
+        "response_format": {"type": "json_schema", "json_schema": schema},
+    }
+    reply = await link.send("/v1/chat/completions", request | ({"model": model} if model else {}))
+    if _is_too_long(reply):
+        return Answer(too_long=True)
+    if reply.status != 200:
+        needs_name = not model and reply.status in (400, 404, 422)
+        advice = " It may need a model's name: set LLM_MODEL." if needs_name else ""
+        raise RecallError(f"{link.server} refused the request ({reply.refusal}).{advice}")
+    try:
+        return _answer(reply.body, prompt, "\n".join(message["content"] for message in messages))
+    except RecallError as fault:
+        raise RecallError(f"{link.server} {fault}") from None
+
+
+def _is_too_long(reply: Reply) -> bool:
+    return reply.status == 413 or (reply.status >= 400 and bool(_TOO_LONG.search(reply.body)))
+
+
+def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer:
+    try:
+        completion = msgspec.json.decode(body, type=_Completion)
+        choice = completion.choices[0]
+    except (ValueError, IndexError, RecursionError):
+        raise RecallError("sent a reply that is no chat completion.") from None
+    read = completion.usage.prompt_tokens if completion.usage else None
+    if read and read < _fewest_tokens(asked):
+        raise RecallError(
+            f"truncated the prompt: it read only {read} tokens. Give the model a longer context."
+        )
+    if choice.finish_reason == "length" or read in _FULL_CONTEXTS:
+        return Answer(too_long=True)
+    if choice.finish_reason != "stop":
+        raise RecallError("did not finish its reply.")
+    try:
+        said = msgspec.json.decode(choice.message.content or "", type=prompt.answer)
+    except (ValueError, RecursionError):
+        raise RecallError(
+            "did not answer with the JSON that was asked for. "
+            "Use a server that enforces JSON schemas, or a stronger model."
+        ) from None
+    doubts = [said.reason] if isinstance(said, Verdict) and said.identifying else []
+    return Answer(said.findings, doubts)
+
+
+def _fewest_tokens(text: str) -> float:
+    return min(0.8 * len(_WORD.findall(text)), len(text) / 5)

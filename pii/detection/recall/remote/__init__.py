@@ -1,0 +1,1 @@
+"""What the backends outside this process share: addresses, keys and HTTP."""

@@ -1,0 +1,1 @@
+"""The PII service: the engine behind five HTTP routes, so that a team can share one machine."""

@@ -1,0 +1,136 @@
+"""What a run does to a file, done to a string."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from pii.base.digests import fingerprint
+from pii.base.errors import InputError
+from pii.base.findings import Detection, Detector, Hold
+from pii.base.policy import Policy, Preset
+from pii.base.segments import Replacement, Segment, splice
+from pii.base.tokens import TOKEN
+from pii.detection import recurrence, rules
+from pii.detection.examiner import Context, Examiner
+from pii.detection.recall.service import token_type
+from pii.detection.recall.service.wire import Rehydrated, Replaced, Sterilized, SterilizeRequest
+from pii.formats.pieces import plain_document
+from pii.run import semantic
+from pii.run.decide import Block, Outcome, decide
+from pii.run.known import known_from
+from pii.run.pipeline import PIPELINE_VERSION
+from pii.run.reading import Original, Part, read_part
+from pii.run.rulebook import Rulebook
+from pii.stores.packing import unpack
+from pii.stores.records import Stats, Value
+from pii.stores.vault import Issued, Vault, Wanted
+
+# A short request can name one long value many times.
+MAX_RESTORED_CHARS = 32 << 20
+
+
+@dataclass(frozen=True)
+class Judged:
+    result: Sterilized
+    holds: list[Hold]  # with any, the text would be quarantined
+
+
+class Engine:
+    """Threads may share one, but only an examiner on a server takes several calls at once.
+
+    `namespace` goes before each scope in the vault, and so hides the vault's other scopes.
+    """
+
+    def __init__(self, examiner: Examiner, vault: Vault, policy: Policy, namespace: str) -> None:
+        self._examiner, self._vault, self._policy = examiner, vault, policy
+        self._namespace = namespace
+        self._book = Rulebook(Preset.DOCUMENTS, policy)
+        self._issuing = threading.Lock()
+        versions = PIPELINE_VERSION, rules.version(), recurrence.VERSION
+        self.key = fingerprint(versions, examiner.key, policy)
+        self.recall = examiner.name.removeprefix("sterilize:")
+
+    def sterilize(self, request: SterilizeRequest, pulse: Callable[[float], None]) -> Judged:
+        context = Context(pulse=pulse, declared=tuple(self._book.declared))
+        blocks = semantic.examine(self._examiner, _read(request.text), context)
+        if request.verify:
+            blocks = semantic.verify(self._examiner, blocks, context, self._book)
+        outcomes = self._decide(blocks)
+        values = [value for outcome in outcomes for value in outcome.values]
+        scope = self._namespace + request.scope
+        passed = [] if request.escape_held_literals else self._pass_held_tokens(values, scope)
+        replaced = [value for value in values if not value.token]
+        with self._issuing:
+            tokens = self._vault.issue(scope, [Wanted(v.text, v.type, v.chosen) for v in replaced])
+        for value, token in zip(replaced, tokens, strict=True):
+            value.token = token
+        stats = _sum([outcome.stats for outcome in outcomes])
+        stats["literal_tokens_escaped"] -= sum(value.count for value in passed)
+        result = Sterilized(
+            "".join(map(_rendered, blocks, outcomes)),
+            [Replaced(token, token_type(token)) for token in dict.fromkeys(tokens)],
+            {**stats, "recall": self.recall, "escape_held_literals": request.escape_held_literals},
+        )
+        return Judged(result, [hold for outcome in outcomes for hold in outcome.holds])
+
+    def rehydrate(self, text: str, scope: str) -> Rehydrated:
+        tokens = list(TOKEN.finditer(text))
+        named = {token[0] for token in tokens}
+        values = self._vault.values(self._namespace + scope, named)
+        known = [Replacement(*t.span(), values[t[0]]) for t in tokens if t[0] in values]
+        if sum(len(one.token) for one in known) > MAX_RESTORED_CHARS:
+            raise InputError("the restored text would be too large; send it in parts")
+        return Rehydrated(splice(text, known), len(known), sorted(named - values.keys()))
+
+    def flag(self, text: str) -> Counter[str]:
+        """How often the rules find each type. Nothing goes into the vault."""
+        counts: Counter[str] = Counter()
+        for outcome in self._decide(_read(text)):
+            for value in outcome.values:
+                if value.detector != Detector.LITERAL:
+                    counts[value.type.value] += value.count
+        return counts
+
+    def issued(self, scope: str) -> list[Issued]:
+        return self._vault.issued(self._namespace + scope)
+
+    def _decide(self, blocks: Sequence[Block]) -> list[Outcome]:
+        book = self._book
+        if len(blocks) > 1:
+            known = [k for b in blocks for k in known_from(b.segments, b.detection.findings)]
+            book = Rulebook(Preset.DOCUMENTS, self._policy, list(dict.fromkeys(known)))
+        return [decide(block, book) for block in blocks]
+
+    def _pass_held_tokens(self, values: Sequence[Value], scope: str) -> list[Value]:
+        literals = [value for value in values if TOKEN.fullmatch(value.text)]
+        held = self._vault.values(scope, (value.text for value in literals))
+        passed = [value for value in literals if value.text in held]
+        for value in passed:
+            value.token = value.text
+        return [value for value in passed if value.detector == Detector.LITERAL]
+
+
+def _read(text: str) -> list[Block]:
+    nameless = Original(content="", digest="", key="", format="", name="", file=b"", size=len(text))
+    return [
+        Block(unpack(block.segments, list[Segment]), unpack(block.detection, Detection))
+        for block in read_part(Part(nameless, plain_document(text, "utf-8"))).blocks
+    ]
+
+
+def _rendered(block: Block, outcome: Outcome) -> str:
+    replacements: list[list[Replacement]] = [[] for _ in block.segments]
+    for span in outcome.spans:
+        token = outcome.values[span.value].token
+        replacements[span.segment].append(Replacement(span.start, span.end, token))
+    return "".join(map(splice, (segment.text for segment in block.segments), replacements))
+
+
+def _sum(stats: Sequence[Stats]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for one in stats:
+        total.update(structs.asdict(one))
+    return total

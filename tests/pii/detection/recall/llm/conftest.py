@@ -1,0 +1,1 @@
+from tests.support.servers import llm, sterilize  # noqa: F401

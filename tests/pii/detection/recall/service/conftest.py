@@ -1,0 +1,1 @@
+from tests.support.servers import service, sterilize  # noqa: F401
