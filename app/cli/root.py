@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app.cli import doctor, models, restore, sanitize, serve, window
+from app.cli import corpus, doctor, models, restore, sanitize, serve, sessions, window
 from app.cli.console import say
 from app.faults import log_fault
 from pii.base.errors import HushmarkError
@@ -15,6 +15,8 @@ app.command("open")(window.open_window)
 app.command()(window.sample)
 app.command()(sanitize.sanitize)
 app.command()(restore.restore)
+app.command()(corpus.corpus)
+app.command()(sessions.sessions)
 app.add_typer(models.app, name="models")
 app.command()(serve.serve)
 app.command()(doctor.doctor)

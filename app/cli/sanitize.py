@@ -55,6 +55,8 @@ def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
     from pii.run.pipeline import examiner_for, run
     from pii.run.survey import language_warnings
 
+    for warning in plan.warnings:
+        say(warning)
     examiner = examiner_for(plan.job)
     for warning in language_warnings(plan) if examiner else ():
         say(warning)

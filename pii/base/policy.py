@@ -35,6 +35,15 @@ class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     def declared(self) -> dict[str, PiiType]:
         return {term.strip(): type for type, terms in self.declare.items() for term in terms}
 
+    def joined(self, more: "Policy") -> "Policy":
+        """With the terms and patterns of another."""
+        declare = {
+            type: tuple(dict.fromkeys(self.declare.get(type, ()) + more.declare.get(type, ())))
+            for type in self.declare | more.declare
+        }
+        patterns = self.patterns + tuple(p for p in more.patterns if p not in self.patterns)
+        return msgspec.structs.replace(self, declare=declare, patterns=patterns)
+
 
 def load_policy(path: Path) -> Policy:
     try:

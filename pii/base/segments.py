@@ -39,6 +39,7 @@ class Segment(Struct, frozen=True, array_like=True):
     # Where a long text was cut up: the text on either side, so that no cut hides a value.
     before: str = ""
     after: str = ""
+    fixed: bool = False  # an id or a name that programs rely on, which no guess may change
 
 
 class Replacement(Struct, frozen=True, array_like=True, gc=False):

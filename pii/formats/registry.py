@@ -26,6 +26,7 @@ OFFICE_OPEN_XML = (
 OPENDOCUMENT = (".odt", ".ott", ".ods", ".ots", ".odp", ".otp", ".odg")
 # A format's name is its module's, below this package. Any other file is tried as text.
 SUFFIXES: dict[str, tuple[str, ...]] = {
+    TEXT: (".text",),  # whatever its content looks like
     "json_text": (".json", ".jsonl", ".ndjson"),
     "delimited": (".csv", ".tsv", ".tab"),
     # These two containers pass a file on to the format that its contents call for.
@@ -41,7 +42,9 @@ SUFFIXES: dict[str, tuple[str, ...]] = {
 }
 # Formats whose copy is the original text with tokens spliced in. The store holds that same text,
 # and their `write` needs no original bytes.
-SPLICED = frozenset({TEXT, "json_text", "delimited"})
+SPLICED = frozenset({TEXT, "json_text", "delimited", "trajectory"})
+# Formats whose parsers can neither crash nor hang, so that they need no process of their own.
+TAME = SPLICED | {"trajectory.line", "trajectory.packed"}
 
 _BY_SUFFIX = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 # Names that programs give to any text they export.
@@ -62,7 +65,8 @@ def format_name(name: str, head: bytes) -> str:
     kind = sniffing.declared_kind(head)
     if not kind and (named or suffix in _VAGUE_SUFFIXES):
         kind = sniffing.likely_kind(head)
-    if kind:
+    # Markup in a TXT file is meant to be read as source.
+    if kind and not (suffix == ".txt" and kind in (".html", ".xml")):
         return _BY_SUFFIX[kind]
     is_damaged = named == "archive" or (named == "compound" and b"\0\0\0" in head)
     return named if named and is_damaged else TEXT

@@ -180,6 +180,7 @@ class Desk:
                 )
             if policy.preset not in (None, job.preset):
                 raise InputError("Another preset needs a new run.")
+            policy = policy.joined(job.corpus.declared)
             self.store.save_job(replace(job, policy=policy, policy_path=str(path.resolve())))
             if policy != job.policy:
                 self.store.log.append(trail.policy_entry(job.policy, policy))

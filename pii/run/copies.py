@@ -48,7 +48,7 @@ def copy_works(state: JobState, content: Content) -> Iterator[Work[CopyTask]]:
     items = state.by_content[content.id]
     item = next((i for i in items if registry.format_name(i.path, b"") == content.format), items[0])
     local = state.rulings.local(content, state.item_ids(content.id))
-    risky = content.format not in registry.SPLICED
+    risky = content.format not in registry.TAME
     data = state.store.original(content.id) if risky and not item.file else None
     blocks = []
     for block in state.store.blocks(content):

@@ -74,7 +74,8 @@ class Decider:
         self._residual = 0
         self._shields = Shields(self._find_shields())
         found = self._accepted([*block.detection.findings, *self._by_policy()], self._drops)
-        self._findings = [*found, *self._recurrences(found), *self._by_reviewer()]
+        scanned = self._accepted(presets.scan(book.preset, block.segments), self._drops)
+        self._findings = [*found, *scanned, *self._recurrences(found), *self._by_reviewer()]
         self._remaining = self._check()
 
     def outcome(self) -> Outcome:
@@ -99,7 +100,8 @@ class Decider:
         for rounds_left in range(CHECK_ROUNDS, -1, -1):
             self._render()
             changed = self.rendered.changed
-            found = rules.find([self.rendered.segments[i] for i in changed]) if changed else []
+            shown = [self.rendered.segments[i] for i in changed]
+            found = rules.find(shown) + presets.scan(self._book.preset, shown) if changed else []
             remaining = self.visible(replace(f, segment=changed[f.segment]) for f in found)
             if not (remaining and rounds_left):
                 break

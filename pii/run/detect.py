@@ -69,7 +69,7 @@ class Detect:
             self._finish(waiting)
 
     def _works(self, original: Original) -> Iterator[Work[Part]]:
-        risky = original.format not in registry.SPLICED
+        risky = original.format not in registry.TAME
         if not original.file:
             yield Work(Part(original, self._store.original(original.content)), original.size, risky)
         elif original.size <= stream.STREAM_FROM_BYTES:
@@ -173,7 +173,8 @@ class Detect:
 def _streamed(original: Original, risky: bool) -> Iterator[Work[Part]]:
     path = Path(os.fsdecode(original.file))
     with path.open("rb") as file:
-        documents = stream.documents(file, original.name)
+        in_pieces = getattr(registry.by_name(original.format), "documents", stream.documents)
+        documents = in_pieces(file, original.name)
         if documents is None:
             if original.size > stream.MAX_HELD_BYTES:
                 raise NoTextError(f"too large: more than {stream.MAX_HELD_BYTES >> 20} MiB")

@@ -12,6 +12,7 @@ from pii.detection import recurrence, rules
 from pii.detection.examiner import Examiner
 from pii.run import index
 from pii.run.bastion import take_over
+from pii.run.corpus_files import files_of
 from pii.run.detect import Detect
 from pii.run.naming import examine_names
 from pii.run.output_folder import OutputFolder
@@ -100,6 +101,8 @@ def _prepare_output(job: Job, store: Workspace, monitor: Monitor) -> None:
         folder = OutputFolder(Path(job.out), store.ledger)
         take_over(job, folder, monitor)
         folder.refuse_if_foreign(reports(job))
+    elif job.kind is JobKind.CORPUS:
+        files_of(job).refuse_if_foreign(store.ledger)
 
 
 def _settings(job: Job, examiner: Examiner | None) -> str:

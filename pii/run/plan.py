@@ -15,6 +15,7 @@ from pii.sources.extract import INDEX as EXTRACT_INDEX
 from pii.sources.extract import ExtractStore
 from pii.sources.folder import Files
 from pii.sources.manifest import Manifest, is_manifest, load_manifest
+from pii.sources.sessions import Sessions
 from pii.stores.jobs import JobList, ListedJob, new_id
 from pii.stores.records import Job, JobKind
 from pii.stores.vault import shared_vault_dir
@@ -37,6 +38,7 @@ class Request:
 class Plan:
     job: Job
     source: Source
+    warnings: tuple[str, ...] = ()  # to be told before the run starts
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,9 @@ def _from_files(request: Request) -> Order:
         raise InputError("Name the output folder with --out.")
     roots, out = [request.source.resolve()], request.out.resolve()
     mode = request.mode or (Mode.FLAG if request.kind is JobKind.SESSIONS else Mode.STERILIZE)
-    files = Files(roots, _left_out(out))
+    files: Source = Files(roots, _left_out(out))
+    if request.kind is JobKind.SESSIONS:
+        files = Sessions(files)
     return Order(request.kind, roots, out, mode, request.verify, request.scope, files)
 
 

@@ -1,25 +1,24 @@
 """What differs between the `documents` and the `trajectories` preset."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from pii.base.findings import Detector, Finding, PiiType
 from pii.base.policy import Preset
 from pii.base.segments import Role, Segment
-from pii.base.tokens import ANY_TOKEN, PLACEHOLDER, TOKEN, make_token
-from pii.detection import rules
+from pii.base.tokens import TOKEN, make_token
+from pii.detection import leftovers, rules
+from pii.detection.recall.words import is_ordinary, is_technical
+from pii.run.placeholders import HOME, HOME_FOLDER, WRITTEN, type_name
 from pii.run.spans import outside
-from pii.stores.records import Value
 
-HOME_FOLDER = "home-folder"
-HOME = "~"
-# The corpus has its own names for some types.
-_CORPUS_NAMES = {
-    PiiType.IP_ADDRESS: "IP",
-    PiiType.MAC_ADDRESS: "MAC",
-    PiiType.CREDENTIAL: "CRED",
-}
+_GUESSED_TYPES = frozenset({PiiType.PERSON, PiiType.ORG, PiiType.LOCATION, PiiType.OTHER})
+
+
+def scan(preset: Preset, segments: Sequence[Segment]) -> list[Finding]:
+    """What the preset hides beside the rules' findings, in original and in rendered text."""
+    return list(leftovers.find(segments)) if preset is Preset.TRAJECTORIES else []
 
 
 def around_tokens(
@@ -29,6 +28,7 @@ def around_tokens(
 
     In documents it is hidden too, so that it restores as written. In trajectories it stays.
     """
+    findings = [f for f in findings if not _spared(segments[f.segment], f)]
     if preset is Preset.DOCUMENTS:
         return [*findings, *_literals(segments)]
     tokens: dict[int, list[tuple[int, int]]] = {}
@@ -36,7 +36,7 @@ def around_tokens(
     for finding in findings:
         text = segments[finding.segment].text
         if finding.segment not in tokens:
-            tokens[finding.segment] = [token.span() for token in ANY_TOKEN.finditer(text)]
+            tokens[finding.segment] = _written(text)
         pieces += outside(finding, tokens[finding.segment], text)
     return pieces
 
@@ -45,14 +45,24 @@ def with_home_folders(
     preset: Preset, segments: Sequence[Segment], merged: list[Finding]
 ) -> list[Finding]:
     """In trajectories, the user name of a home path takes the folders before it along."""
+    homes: dict[int, Finding] = {}
     for index, finding in enumerate(merged if preset is Preset.TRAJECTORIES else ()):
         segment = segments[finding.segment]
-        if finding.detector.startswith("home-path") and segment.role is not Role.NAME:
+        if finding.type in (PiiType.USERNAME, PiiType.PERSON) and segment.role is not Role.NAME:
             start = rules.home_prefix_start(segment.text, finding)
             before = merged[index - 1] if index else None
             free_from = before.end if before and before.segment == finding.segment else 0
             if start is not None and start >= free_from:
-                merged[index] = replace(finding, start=start, detector=HOME_FOLDER)
+                homes[index] = replace(finding, start=start, detector=HOME_FOLDER)
+    in_keys = {
+        index: segments[home.segment].text[home.start : home.end]
+        for index, home in homes.items()
+        if segments[home.segment].role is Role.KEY
+    }
+    for index, home in homes.items():
+        # With two users' homes as `~`, two keys of an object could become one.
+        if index not in in_keys or len(set(in_keys.values())) == 1:
+            merged[index] = home
     return merged
 
 
@@ -60,37 +70,25 @@ def stand_in(preset: Preset, finding: Finding) -> str:
     """A token of the right shape, for looking at rendered text before numbers are given out."""
     if preset is Preset.DOCUMENTS:
         return make_token(finding.type, 1)
-    return HOME if finding.detector == HOME_FOLDER else f"<{finding.type}_1>"
+    if finding.detector == HOME_FOLDER:
+        return HOME
+    return f"<{type_name('', finding.type, finding.detector)}_1>"
 
 
-def highest_placeholders(segments: Iterable[Segment], highest: dict[str, int]) -> None:
-    for segment in segments:
-        for name, number in PLACEHOLDER.findall(segment.text):
-            highest[name] = max(highest.get(name, 0), int(number))
+def _spared(segment: Segment, finding: Finding) -> bool:
+    """That "Claude" is someone's name in the prose is no reason to rename a model or a tool."""
+    if not segment.fixed or finding.detector != Detector.RECURRENCE:
+        return False
+    word = segment.text[finding.start : finding.end].lower()
+    return (
+        finding.type in _GUESSED_TYPES or len(word) < 5 or is_ordinary(word) or is_technical(word)
+    )
 
 
-class Placeholders:
-    """The tokens of one trajectory. Numbering continues after those that it came with."""
-
-    def __init__(self, highest: Mapping[str, int]) -> None:
-        self._highest = dict(highest)
-        self._tokens: dict[tuple[str, PiiType | None], str] = {}
-
-    def token(self, value: Value) -> str:
-        if value.detector == HOME_FOLDER:
-            return HOME
-        key = value.text, value.type if value.chosen else None
-        if key not in self._tokens:
-            name = _corpus_name(value)
-            self._highest[name] = self._highest.get(name, 0) + 1
-            self._tokens[key] = f"<{name}_{self._highest[name]}>"
-        return self._tokens[key]
-
-
-def _corpus_name(value: Value) -> str:
-    if value.type is PiiType.IP_ADDRESS and ":" in value.text:
-        return "IP6"
-    return _CORPUS_NAMES.get(value.type, value.type.value)
+def _written(text: str) -> list[tuple[int, int]]:
+    if "<" not in text and "[PII_" not in text and "sid_" not in text:
+        return []
+    return [token.span() for token in WRITTEN.finditer(text)]
 
 
 def _literals(segments: Sequence[Segment]) -> list[Finding]:

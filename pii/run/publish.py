@@ -4,11 +4,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
+from pii.run.corpus_files import corpus_lock
 from pii.run.index import Totals, totals
 from pii.run.output_folder import WORK_FOLDER, locked, writing
 from pii.run.progress import Monitor
 from pii.run.publication import Publication
 from pii.run.state import JobState, Tokens, open_vault
+from pii.run.to_corpus import publish_to_corpus
 from pii.run.to_folder import publish_to_folder
 from pii.stores.records import Item, Job, JobKind
 from pii.stores.workspace import Workspace
@@ -17,10 +19,13 @@ WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
     JobKind.FILES: publish_to_folder,
     JobKind.EXTRACT_STORE: publish_to_folder,
     JobKind.SESSIONS: publish_to_folder,
+    JobKind.CORPUS: publish_to_corpus,
 }
 
 
 def output_lock(job: Job) -> AbstractContextManager[None]:
+    if job.kind is JobKind.CORPUS:
+        return corpus_lock(job)
     out = Path(job.out)
     return locked(out, out / WORK_FOLDER)
 

@@ -13,10 +13,10 @@ from pii.base.segments import Segment
 from pii.detection.names import find_by_rules
 from pii.detection.overlap import Overlap
 from pii.formats import registry
-from pii.formats.document import Document
+from pii.formats.document import Budget, Document
 from pii.formats.pieces import PIECE_CHARS
 from pii.run.known import known_from
-from pii.run.presets import highest_placeholders
+from pii.run.placeholders import highest_placeholders
 from pii.stores.packing import pack
 from pii.stores.records import Known
 
@@ -34,6 +34,7 @@ class Original(Struct, frozen=True):
     name: str  # what its format is told: only the suffix matters
     file: bytes  # empty where the workspace holds its bytes
     size: int
+    holds: tuple[Hold, ...] = ()
 
 
 class Part(Struct, frozen=True):
@@ -75,7 +76,9 @@ def read_part(part: Part, shared: None = None) -> ReadPart:
     placeholders: dict[str, int] = {}
     highest_placeholders(document.segments, placeholders)
     shell = replace(document, segments=[])
-    read = [_examine(block, shell if block is blocks[-1] else None) for block in blocks]
+    holds = [Hold(HoldReason.UNREADABLE_PART, unread) for unread in shell.unread]
+    read = [_examine(block) for block in blocks[:-1]]
+    read.append(_examine(blocks[-1], shell, [*holds, *part.original.holds]))
     return ReadPart(read, replace(shell, layout=b""), placeholders)
 
 
@@ -86,7 +89,8 @@ def _document(part: Part) -> Document:
     if isinstance(source, Document):
         return source
     data = read_unchanged(original.file, original.digest) if source is None else source
-    return registry.read(data, original.name)
+    # The job may have chosen the format, so the name and the content do not choose again.
+    return registry.by_name(original.format).read(data, original.name, Budget(depth=1))
 
 
 def _blocks(segments: Sequence[Segment]) -> Iterator[list[Segment]]:
@@ -101,7 +105,9 @@ def _blocks(segments: Sequence[Segment]) -> Iterator[list[Segment]]:
     yield block
 
 
-def _examine(segments: list[Segment], shell: Document | None) -> ReadBlock:
+def _examine(
+    segments: list[Segment], shell: Document | None = None, holds: Sequence[Hold] = ()
+) -> ReadBlock:
     overlap = Overlap(segments)
     findings = overlap.clip(find_by_rules(overlap.segments))
     findings += [
@@ -109,11 +115,10 @@ def _examine(segments: list[Segment], shell: Document | None) -> ReadBlock:
         for index, segment in enumerate(segments)
         for mark in segment.marks
     ]
-    holds = [Hold(HoldReason.UNREADABLE_PART, part) for part in shell.unread] if shell else []
     return ReadBlock(
         pack(segments),
         pack(shell) if shell else b"",
-        pack(Detection(findings, [], holds)),
+        pack(Detection(findings, [], list(holds))),
         known_from(segments, findings),
         sum(len(segment.text) for segment in segments),
     )

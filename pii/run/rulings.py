@@ -89,8 +89,13 @@ class Rulings:
 
     def verdict(self, content: Content, items: Sequence[str]) -> Approval | HoldReason | None:
         """The reviewer's last word on whether a content may go out, even if it has lapsed."""
-        about = (about for _, _, about in reversed(self._of(content, items)))
-        return next((one for one in about if isinstance(one, Approval | HoldReason)), None)
+        verdicts = [
+            (subject.digest == content.digest, number, about)
+            for number, subject, about in self._of(content, items)
+            if isinstance(about, Approval | HoldReason)
+        ]
+        # A word on these very bytes counts for more than one on what had their place before.
+        return max(verdicts, key=lambda verdict: verdict[:2])[2] if verdicts else None
 
     def hides_as_much(
         self,

@@ -19,7 +19,7 @@ from pii.stores.workspace import Workspace
 
 _READ_BYTES = 4 << 20
 _HEAD_BYTES = 4096
-_SPOOL_ITEMS = 200
+_SPOOL_BYTES = 4 << 20
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Scan:
 
 def scan(source: Source, job_id: str, settings: str, store: Workspace, monitor: Monitor) -> Scan:
     """`settings` stands for all that detection depends on, beside the bytes and their format."""
-    result, spool = Scan(), {}
+    result, spool, spooled = Scan(), {}, 0
     for position, entry in enumerate(source.entries()):
         monitor.advance(Phase.SCANNING, position)
         item = _item(entry, position, job_id)
@@ -52,9 +52,10 @@ def scan(source: Source, job_id: str, settings: str, store: Workspace, monitor: 
             item = _fingerprinted(item, entry, settings, result, monitor)
         if entry.data is not None and item.content:
             spool[item.content] = entry.data
-        if len(spool) >= _SPOOL_ITEMS:
+            spooled += len(entry.data)
+        if spooled >= _SPOOL_BYTES:
             store.save_originals(spool)
-            spool.clear()
+            spool, spooled = {}, 0
         result.items.append(item)
     store.save_originals(spool)
     return result
@@ -81,7 +82,7 @@ def save_scan(found: Scan, to_examine: list[Original], store: Workspace) -> None
 
 
 def _item(entry: Entry, position: int, job_id: str) -> Item:
-    path = entry.path.encode("utf-8", "surrogatepass")
+    path = (entry.identity or entry.path).encode("utf-8", "surrogatepass")
     id = hashlib.blake2s(b"%d/%s" % (entry.root, path), digest_size=6, key=job_id.encode())
     # A name whose bytes are no text is shown, and copied, with marks in their place.
     shown = entry.path.encode("utf-8", "replace").decode()
@@ -107,13 +108,14 @@ def _fingerprinted(item: Item, entry: Entry, settings: str, found: Scan, monitor
     suffixes = (
         "".join(PurePosixPath(item.path).suffixes[-2:]) if entry.suffix is None else entry.suffix
     )
-    format = registry.format_name(f"item{suffixes}", head)
+    format = entry.format or registry.format_name(f"item{suffixes}", head)
     # Duplicates are read once, by a name that says more than "text" if one of them has one.
     first = found.originals.get(content)
     if first is None or (first.format == registry.TEXT and format != registry.TEXT):
         key = f"{settings}/{format}/{digest}"
-        original = Original(content, digest, key, format, f"item{suffixes}", item.file, entry.size)
-        found.originals[content] = original
+        found.originals[content] = Original(
+            content, digest, key, format, f"item{suffixes}", item.file, entry.size, entry.holds
+        )
     return replace(item, content=content)
 
 

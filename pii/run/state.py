@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 from pii.base.findings import Detection, PiiType
 from pii.base.policy import Preset
 from pii.base.segments import Segment
 from pii.run.decide import Block
-from pii.run.presets import Placeholders
+from pii.run.placeholders import Placeholders
 from pii.run.rulebook import Rulebook, Ruling
 from pii.run.rulings import Rulings
 from pii.stores.jobs import JobList
+from pii.stores.keys import store_key
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Item, Job, Known, StoredBlock, Value
 from pii.stores.vault import Vault, Wanted
@@ -76,6 +78,7 @@ class Tokens:
     def __init__(self, job: Job, vault: Vault) -> None:
         self._job, self._vault = job, vault
         self._numbering: tuple[str, Placeholders] | None = None
+        self._key = cache(store_key)
 
     def give(self, blocks: Iterable[tuple[Content, Sequence[Value]]]) -> None:
         if self._job.preset is Preset.DOCUMENTS:
@@ -83,7 +86,7 @@ class Tokens:
             return
         for content, values in blocks:
             if self._numbering is None or self._numbering[0] != content.id:
-                self._numbering = content.id, Placeholders(content.placeholders)
+                self._numbering = content.id, Placeholders(content.placeholders, self._key)
             for value in values:
                 value.token = self._numbering[1].token(value)
 

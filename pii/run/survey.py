@@ -55,7 +55,7 @@ def survey(plan: Plan, examiner: Examiner | None, monitor: Monitor | None = None
     seconds += size / _RULES_BYTES_PER_SECOND + kinds.total() * _SECONDS_PER_ITEM
     if examiner:
         seconds += chars / examiner.chars_per_second * (2 if plan.job.verify else 1)
-    warnings = language_warnings(plan) if examiner else []
+    warnings = [*plan.warnings, *(language_warnings(plan) if examiner else ())]
     return Survey(kinds.total(), size, kinds, unreadable, seconds, warnings)
 
 

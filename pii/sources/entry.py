@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from pii.base.findings import Hold
 from pii.base.status import Status
 
 
@@ -19,6 +20,9 @@ class Entry(Struct, frozen=True):
     data: bytes | None = None  # its bytes, where no file holds them
     status: Status = Status.NOT_RUN  # `skipped` or `error` where there is nothing to read
     error: str = ""
+    format: str = ""  # where the job chooses the format, and neither name nor content does
+    identity: str = ""  # what decisions follow it by, where its path may shift
+    holds: tuple[Hold, ...] = ()  # the source's own doubts, which follow from its bytes
 
 
 class Source(Protocol):

@@ -16,6 +16,13 @@ class JobKind(StrEnum):
     CORPUS = "corpus"  # one file of trajectories
 
 
+class CorpusOptions(Struct, frozen=True):
+    quarantine: str = ""
+    roe: list[str] = []
+    declared: Policy = field(default_factory=Policy)  # by those files; part of the job's policy
+    limit: int | None = None
+
+
 class Job(Struct, frozen=True, kw_only=True):
     id: str
     kind: JobKind
@@ -40,6 +47,7 @@ class Job(Struct, frozen=True, kw_only=True):
     stopped: str | None = None
     server_model: str = ""  # what an LLM server or the service said that it ran
     handed_over: bool = False  # it came from another machine, without its source or output
+    corpus: CorpusOptions = field(default_factory=CorpusOptions)
 
     @property
     def token_scope(self) -> str:

@@ -1,0 +1,25 @@
+"""`hushmark sessions`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.cli.sanitize import ModeOption, PolicyOption, run_plan
+
+
+def sessions(
+    source: Annotated[
+        Path,
+        typer.Option("--input", metavar="DIR", help="Session files, or one.", readable=False),
+    ],
+    out: Annotated[Path, typer.Option("--output", metavar="DIR", help="Where the copies go.")],
+    policy: PolicyOption = None,
+    mode: ModeOption = None,
+) -> None:
+    """Write sanitized copies of an agent's session files. The default mode is flag."""
+    from pii.run.plan import Request, plan
+    from pii.stores.records import JobKind
+
+    totals = run_plan(plan(Request(source, out, mode, policy=policy, kind=JobKind.SESSIONS)))
+    raise typer.Exit(totals.exit_code)

@@ -1,0 +1,104 @@
+"""Fields as segments: the conversation in order, then each distinct detail, key and id once."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pii.base.findings import PiiType
+from pii.base.segments import Mark, Role, Segment
+from pii.formats.trajectory import identifiers, structure
+from pii.formats.trajectory.fields import Field, fields
+from pii.formats.trajectory.turns import Voice
+
+_SPOKEN = frozenset(
+    {"text", "content", "value", "message", "parts", "observation", "action", "response", "thought"}
+    | {"args_text", "arguments", "output", "input", "reasoning", "thinking", "system_prompt"}
+    | {"prompt", "chosen", "rejected", "completion", "description", ""}
+)
+_LONGEST_DETAIL = 160
+# In {"name": "password", "value": "..."} the sibling says what the value is.
+_LABELS = ("key", "name", "label", "field", "header", "param", "variable")
+
+
+class Part(NamedTuple):
+    """A segment, and the fields that it stands for."""
+
+    segment: Segment
+    fields: list[Field]
+    is_picture: bool = False  # then the segment is only a label for the field
+
+
+def parts(text: str, first_line: int = 1) -> list[Part]:
+    spoken: list[Part] = []
+    details: dict[tuple[str, str, Role], Part] = {}
+    names: dict[tuple[str, Role], Part] = {}
+    for field in fields(text, first_line):
+        if structure.says_nothing(field):
+            continue
+        marks = identifiers.marks(field)
+        if field.role is Role.KEY or (not marks and structure.is_fixed(field)):
+            key = field.text, field.role
+            if key not in names:
+                names[key] = Part(_name(field, marks), [])
+            names[key].fields.append(field)
+        elif pictures := identifiers.pictures(field):
+            spoken += _around(field, pictures)
+        elif _is_detail(field):
+            segment = Segment(field.text, Voice.DETAILS, _hint(field), field.role, marks=marks)
+            part = details.setdefault((field.text, segment.hint, field.role), Part(segment, []))
+            part.fields.append(field)
+            if marks and not part.segment.marks:
+                details[field.text, segment.hint, field.role] = Part(segment, part.fields)
+        else:
+            spoken.append(_spoken(field, marks))
+    return [*spoken, *details.values(), *names.values()]
+
+
+def _name(field: Field, marks: tuple[Mark, ...]) -> Segment:
+    if field.role is Role.KEY:
+        return Segment(field.text, Voice.STRUCTURE, role=Role.KEY, marks=marks)
+    return Segment(field.text, Voice.STRUCTURE, role=Role.DATA, fixed=True)
+
+
+def _spoken(field: Field, marks: tuple[Mark, ...]) -> Part:
+    node = field.node
+    turn = (
+        node.turn if node.is_payload or isinstance(field.key, int) else node.turn.under(field.key)
+    )
+    segment = Segment(field.text, turn.where, _hint(field), field.role, "\n", marks, field.before)
+    return Part(segment, [field])
+
+
+def _around(field: Field, pictures: list[tuple[int, int]]) -> Iterator[Part]:
+    def piece(start: int, end: int) -> Field:
+        return replace(field, text=field.text[start:end], offset=field.offset + start, before="")
+
+    position = 0
+    for start, end in (*pictures, (len(field.text), len(field.text))):
+        if (text := piece(position, start)).text:
+            yield _spoken(text, identifiers.marks(text))
+        if (picture := piece(start, end)).text:
+            label = identifiers.picture_label(picture.text)
+            shown = replace(picture, text=label, role=Role.DATA)
+            yield Part(
+                _spoken(shown, (Mark(0, len(label), PiiType.OTHER),)).segment, [picture], True
+            )
+        position = end
+
+
+def _is_detail(field: Field) -> bool:
+    if field.name in _SPOKEN or field.node.is_payload or field.before:
+        return False
+    return len(field.text) <= _LONGEST_DETAIL and "\n" not in field.text
+
+
+def _hint(field: Field) -> str:
+    name, node = field.name, field.node
+    if name.lower() not in ("value", "val", "values"):
+        return name
+    labels = (value for key, value in node.members.items() if key.lower() in _LABELS)
+    label = " ".join(value[:80] for value in labels if isinstance(value, str))
+    if label:
+        return label.encode(errors="replace").decode()
+    return node.name if node.is_payload and node.name else name

@@ -1,0 +1,204 @@
+"""A JSON Lines corpus: each line is a trajectory, and an item of its own."""
+
+import gzip
+import hashlib
+import io
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import msgspec
+from msgspec import Raw
+
+from pii.base.decoding import decode
+from pii.base.errors import InputError, ItemError
+from pii.base.findings import Hold, HoldReason
+from pii.base.status import Status
+from pii.formats import sniffing
+from pii.formats.trajectory import embedded, line, packed
+from pii.sources.entry import Entry
+
+STANDARD = Path("-")  # stdin or stdout
+REASON_KEY, LINE_KEY = "_quarantine_reason", "_line"
+MAX_LINE_BYTES = 64 << 20
+_HEAD_BYTES = 1 << 18
+_MEMBERS = msgspec.json.Decoder(dict[str, Raw])
+
+
+class _Outline(msgspec.Struct):
+    session_id: Raw = Raw()
+    id: Raw = Raw()
+    steps: list[Raw] = []
+    messages: list[Raw] = []
+    conversations: list[Raw] = []
+
+
+_OUTLINE = msgspec.json.Decoder(_Outline)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    path: Path
+    limit: int | None = None
+
+    def entries(self) -> Iterator[Entry]:
+        name = "The input" if self.path == STANDARD else str(self.path)
+        try:
+            with ExitStack() as files:
+                raw = sys.stdin.buffer
+                if self.path != STANDARD:
+                    raw = files.enter_context(self.path.open("rb"))
+                yield from islice(_entries(raw, name), self.limit)
+        except packed.DAMAGED:
+            raise InputError(f"{name} is gzip data that is damaged or cut off.") from None
+        except OSError as error:
+            raise InputError(f"{name} cannot be read: {error.strerror}.") from None
+
+
+def line_number(path: str) -> int:
+    """Of the item with this path."""
+    return int(path.split()[1])
+
+
+def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
+    file, head = _with_head(raw)
+    if head.startswith(packed.SIGNATURE):
+        file, head = _with_head(cast(BinaryIO, gzip.GzipFile(fileobj=file)))
+    encoding = _encoding(head, name)
+    seen: Counter[bytes] = Counter()
+    for number, data in _lines(file, encoding):
+        if data is None:
+            error = f"too large: a line of more than {MAX_LINE_BYTES >> 20} MiB"
+            yield Entry(0, f"Line {number}", status=Status.ERROR, error=error)
+            continue
+        trajectory, holds = _as_json(data, encoding)
+        session, first_turn = _outline(trajectory)
+        # Decisions follow a trajectory when lines come before it, or steps are added to it.
+        identity = hashlib.blake2s(session + (first_turn or trajectory), digest_size=12).digest()
+        seen[identity] += 1
+        shown = session.decode().strip('"')[:40]
+        yield Entry(
+            *(0, f"Line {number} ({shown})" if shown else f"Line {number}"),
+            size=len(trajectory),
+            sha256=hashlib.sha256(data).hexdigest(),
+            suffix=".jsonl",
+            data=trajectory,
+            format=line.FORMAT,
+            identity=f"{identity.hex()}/{seen[identity]}",
+            holds=holds,
+        )
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream that cannot be rewound, with its head put back."""
+
+    def __init__(self, head: bytes, rest: BinaryIO) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _with_head(file: BinaryIO) -> tuple[BinaryIO, bytes]:
+    head = file.read(_HEAD_BYTES)
+    return io.BufferedReader(_Rejoined(head, file), _HEAD_BYTES), head
+
+
+def _encoding(head: bytes, name: str) -> str:
+    """Refuses what is no corpus at all, where each of its lines would be held."""
+    if sniffing.binary_kind(head[:4096]) or sniffing.unsupported_kind(head[:4096]):
+        raise InputError(f"{name} is not JSON Lines, nor JSON Lines in gzip.")
+    try:
+        text, encoding = decode(head)
+    except ItemError:  # each line is judged on its own
+        text, encoding = head.decode(errors="replace"), "utf-8"
+    if text.lstrip().partition("\n")[0].strip() in ("{", "[", "[{"):
+        raise InputError(
+            f"{name} is one JSON value over many lines, not one trajectory a line. "
+            "Use `hushmark sessions` for it, or save it as JSON Lines."
+        )
+    return encoding
+
+
+def _lines(file: BinaryIO, encoding: str) -> Iterator[tuple[int, bytes | None]]:
+    """The lines that are not blank, each with its number. None for one that is too long."""
+    is_wide = encoding.startswith(("utf-16", "utf-32"))
+    text = io.TextIOWrapper(file, encoding, "replace", newline="\n") if is_wide else None
+
+    def read() -> bytes:
+        return text.readline(MAX_LINE_BYTES).encode() if text else file.readline(MAX_LINE_BYTES)
+
+    for number in count(1):
+        if not (data := read()):
+            return
+        if len(data) >= MAX_LINE_BYTES and not data.endswith(b"\n"):
+            next(rest for rest in chain(iter(read, b""), [b"\n"]) if rest.endswith(b"\n"))
+            yield number, None
+        # Files that were joined keep a byte order mark each.
+        elif data := data.removeprefix(b"\xef\xbb\xbf").strip():
+            yield number, data
+
+
+def _as_json(data: bytes, encoding: str) -> tuple[bytes, tuple[Hold, ...]]:
+    """A line that does not parse becomes the text of one that does, so that it is masked, and so
+    that the output is still JSON Lines if a reviewer approves it."""
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = data.decode(encoding, errors="replace")
+        if "\ufffd" in text:
+            return _unparsed(text, "The line is not in the text encoding of the rest.")
+        data = text.encode()
+    try:
+        members = _MEMBERS.decode(data)
+    except (msgspec.DecodeError, RecursionError):
+        members = _leniently(text)
+        if members is None:
+            return _unparsed(text, "The line is not a JSON object or array.")
+    if REASON_KEY not in members:
+        return data, ()
+    reason = bytes(members.pop(REASON_KEY)).decode().strip('"')
+    members.pop(LINE_KEY, None)
+    return msgspec.json.encode(members), (Hold(HoldReason.IMPORTED, reason[:2000]),)
+
+
+def _leniently(text: str) -> dict[str, Raw] | None:
+    """For an array, and for what Python's json module writes beyond the standard, such as NaN."""
+    try:
+        parsed = embedded.whole(text)
+    except ItemError:
+        return {}  # nested too deep, which reading it will say
+    if parsed is None:
+        return None
+    if isinstance(parsed.value, tuple) and REASON_KEY in dict(parsed.value):
+        return {
+            name: Raw(json.dumps(value)) for name, value in json.loads(text, strict=False).items()
+        }
+    return {}
+
+
+def _unparsed(text: str, cause: str) -> tuple[bytes, tuple[Hold, ...]]:
+    return msgspec.json.encode({"text": text}), (Hold(HoldReason.UNPARSED, cause),)
+
+
+def _outline(trajectory: bytes) -> tuple[bytes, bytes]:
+    """Its id and its first turn, as far as it has them."""
+    try:
+        outline = _OUTLINE.decode(trajectory)
+    except (msgspec.DecodeError, RecursionError):
+        return b"", b""
+    session = bytes(outline.session_id) or bytes(outline.id)
+    turns = outline.steps or outline.messages or outline.conversations
+    # Without an id, a first turn is a system prompt that many trajectories share.
+    return session, bytes(turns[0]) if turns and session else b""
