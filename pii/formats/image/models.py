@@ -27,6 +27,7 @@ class Character:
     text: str
     x: float  # its middle, in the strip
     confidence: float
+    space: float  # how likely it is that a space comes before it
 
 
 def find_lines(pixels: Pixels) -> list[Quad]:
@@ -73,14 +74,15 @@ def read_strip(strip: Pixels) -> list[Character]:
     best, confidence = steps.argmax(axis=1), steps.max(axis=1)
     step = padded.shape[1] / len(steps)
     starts = np.flatnonzero(np.diff(best, prepend=-1)).tolist()
-    symbols = _symbols()
-    return [
-        Character(
-            symbols[best[start]], (start + end) / 2 * step, float(confidence[start:end].max())
-        )
-        for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
-        if best[start]
-    ]
+    characters = []
+    previous = 0
+    for start, end in zip(starts, [*starts[1:], len(best)], strict=True):
+        if best[start]:
+            text, x = _symbols()[best[start]], (start + end) / 2 * step
+            space = float(steps[previous:start, -1].max(initial=0))
+            characters.append(Character(text, x, float(confidence[start:end].max()), space))
+            previous = end
+    return characters
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import re
 import threading
 from collections import OrderedDict
 from dataclasses import dataclass
@@ -23,6 +24,15 @@ SURE_CHARACTER = 0.5
 SURE_LINE = 0.8
 _SMALLEST_SIDE = 7
 _REMEMBERED = 64
+_FAINT_SPACE = 0.001  # enough, where the ink has a wide gap too
+_JOINERS = frozenset(".-_:/@")  # in typewriter fonts they have wide gaps of their own
+_TRIM = STRIP_HEIGHT // 5  # rows into which the next line or an underline may reach
+_SPLIT_ADDRESS = re.compile(
+    r"\S+@ [\w-]+\.\S*"  # ines@ example.com
+    r"|\S+ @[\w-]+\.\S*"  # ines @example.com
+    r"|\S+@[\w-]+(\. | \.)[a-z]\S*"  # ines@example. com
+    r"|[a-z\d._-]+(\. | \.)[a-z\d._-]+@\S*"  # ines. vogt@example.com
+)
 
 _recent: OrderedDict[bytes, "Reading"] = OrderedDict()
 _lock = threading.Lock()
@@ -80,7 +90,7 @@ def _read(pixels: Pixels) -> Reading:
     for index in reading_order([line.quad for line in lines]):
         line = lines[index]
         ink = _ink(line.strip)
-        groups = _group(line.characters, ink.sum(axis=0))
+        groups = _group(line.characters, ink)
         placed = _place(line, ink, groups)
         sure = _sure(groups) if line.confidence >= SURE_LINE else [False] * len(groups)
         words += (word for word, keep in zip(placed, sure, strict=True) if keep)
@@ -121,23 +131,41 @@ def _ink(strip: Pixels) -> Pixels:
     return np.asarray(~light if light.mean() > 0.5 else light)
 
 
-def _group(characters: list[Character], columns: Pixels) -> list[list[Character]]:
-    """Words end at spaces, also at those that the model missed, and at what it does not know."""
-    pitch = median([other.x - one.x for one, other in pairwise(characters)] or [0])
+def _group(characters: list[Character], ink: Pixels) -> list[list[Character]]:
+    """Words end at spaces, also at those that the model missed, and at what it does not know.
 
-    def parted(left: float, right: float) -> bool:
-        clear = np.count_nonzero(columns[int(left) : int(right)] == 0)
-        spaced = right - left > 1.7 * pitch and clear > 0.45 * STRIP_HEIGHT
-        return bool(spaced or right - left > 1.4 * STRIP_HEIGHT)
-
+    Rules need this to be right: they do not find a number that runs into the next word.
+    """
+    columns = ink[_TRIM:-_TRIM].sum(axis=0)
+    gaps = [0, *(len(_clear(columns, a.x, b.x)) for a, b in pairwise(characters))]
+    wide = max(STRIP_HEIGHT / 5, 2 * median(gaps))
     groups: list[list[Character]] = [[]]
-    for character in characters:
+    for character, gap in zip(characters, gaps, strict=True):
         blank = character.text.isspace()
-        if blank or (groups[-1] and parted(groups[-1][-1].x, character.x)):
+        joined = any(c.text in _JOINERS for c in (character, *groups[-1][-1:]))
+        missed = gap > wide and character.space > _FAINT_SPACE and not joined
+        far = groups[-1] and character.x - groups[-1][-1].x > 1.4 * STRIP_HEIGHT
+        if blank or missed or far:
             groups.append([])
         if not blank:
             groups[-1].append(character)
-    return [group for group in groups if group]
+    return _mend_addresses([group for group in groups if group])
+
+
+def _mend_addresses(groups: list[list[Character]]) -> list[list[Character]]:
+    """The model likes to see a space beside an "@" or a dot."""
+    mended: list[list[Character]] = []
+    for group in groups:
+        near = mended and group[0].x - mended[-1][-1].x < STRIP_HEIGHT
+        if near and _SPLIT_ADDRESS.fullmatch(f"{_text(mended[-1])} {_text(group)}"):
+            mended[-1] += group
+        else:
+            mended.append(group)
+    return mended
+
+
+def _text(group: list[Character]) -> str:
+    return "".join(character.text for character in group)
 
 
 def _sure(groups: list[list[Character]]) -> list[bool]:
@@ -151,7 +179,7 @@ def _sure(groups: list[list[Character]]) -> list[bool]:
         and all(c.confidence >= SURE_CHARACTER for c in group if c.text.isalnum())
         for group in groups
     ]
-    kinds = [_kind("".join(c.text for c in group)) for group in groups]
+    kinds = [_kind(_text(group)) for group in groups]
     places = list(range(len(groups)))
     for before, index in (*pairwise(places), *pairwise(reversed(places))):
         if not sure[before] and kinds[index] and kinds[index] == kinds[before]:
@@ -180,7 +208,7 @@ def _place(line: _Line, ink: Pixels, groups: list[list[Character]]) -> list[Word
         quad = line.quad.part(left * across, top * down, right * across, bottom * down)
         middles = ((one.x + other.x) / 2 for one, other in pairwise(group))
         cuts = tuple(min(1000, max(0, round((x - left) / (right - left) * 1000))) for x in middles)
-        text = "".join(c.text for c in group)
+        text = _text(group)
         words.append(Word(text, quad, cuts if len(text) == len(group) else (), scanned=True))
     return words
 
@@ -195,11 +223,12 @@ def _margin(rows: Pixels) -> int:
 
 
 def _gap(columns: Pixels, left: float, right: float) -> float:
-    """The middle of the widest clear stretch between two characters."""
-    start = int(left)
-    between = columns[start : int(right) + 1]
-    if not len(between):
-        return left
-    clear = np.flatnonzero(between == between.min())
-    widest = max(np.split(clear, np.flatnonzero(np.diff(clear) > 1) + 1), key=len)
-    return start + float(widest.mean()) + 0.5
+    """Where to part two words."""
+    clear = _clear(columns, left, right)
+    return float(clear.mean()) + 0.5 if len(clear) else (left + right) / 2
+
+
+def _clear(columns: Pixels, left: float, right: float) -> Pixels:
+    """The widest stretch without ink between two characters."""
+    clear = int(left) + np.flatnonzero(columns[int(left) : int(right) + 1] == 0)
+    return np.asarray(max(np.split(clear, np.flatnonzero(np.diff(clear) > 1) + 1), key=len))

@@ -8,6 +8,7 @@ from PIL import Image, ImageFilter, PngImagePlugin
 from reportlab.graphics.barcode import qrencoder
 
 from pii.base.errors import ItemError
+from pii.base.paths import RESOURCES
 from pii.formats import image, registry
 from pii.formats.document import Box, Budget, Edits
 from pii.formats.image import frames, models
@@ -79,6 +80,19 @@ def test_noisy_scans_are_read_at_any_angle(angle):
     assert text_of(document) == "Driver Ines Vogt\nGate seven is open"
     seen = seen_in(opened(copy))
     assert "Gate seven is open" in seen and "Vogt" not in seen
+
+
+def test_numbers_do_not_run_into_the_next_word():
+    line = "SSN 219-09-9999 IP 203.0.113.17"
+    page = lettered(line, size=(420, 44), mode="L").resize((840, 88), Image.Resampling.BICUBIC)
+    assert text_of(registry.read(saved(page, "JPEG", quality=50), "scan.jpg")) == line
+
+
+def test_the_sample_scan_reads_as_it_was_typed():
+    scan = RESOURCES / "sample" / "ops" / "delivery-receipt-scan.jpg"
+    text = text_of(registry.read(scan.read_bytes(), scan.name))
+    assert "Ines Vogt\nPhone: (202) 555-0147\nE-mail: ines.vogt@example.com\n" in text
+    assert text.endswith("Signature:")
 
 
 @pytest.mark.parametrize("ink", ["black", "white"])

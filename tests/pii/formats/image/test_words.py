@@ -48,7 +48,21 @@ def test_prose_is_read_by_column_and_a_table_by_row(width, order):
     assert reading_order(lines) == order
 
 
+@pytest.mark.parametrize(
+    ("seen", "meant"),
+    [
+        ("to ines@ example.com", "to ines@example.com"),
+        ("to ines @example. com", "to ines@example.com"),
+        ("to ines. vogt@example.com", "to ines.vogt@example.com"),
+        ("4 @ 2.50 each", "4 @ 2.50 each"),
+    ],
+)
+def test_spaces_that_ocr_sees_in_an_address_are_mended(seen, meant):
+    groups = [[Character(c, 0, 1, 0) for c in text] for text in seen.split()]
+    assert " ".join(map(ocr._text, ocr._mend_addresses(groups))) == meant
+
+
 def test_a_doubtful_word_takes_the_rest_of_its_number_with_it():
     line = {"Card": 1, "4111": 1, "1711": 0.4, "1111": 1, "1112": 1, "expired": 1}
-    groups = [[Character(c, 0, confidence) for c in text] for text, confidence in line.items()]
+    groups = [[Character(c, 0, confidence, 0) for c in text] for text, confidence in line.items()]
     assert ocr._sure(groups) == [True, False, False, False, False, True]
