@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
@@ -10,10 +11,17 @@ from shiboken6 import isValid
 
 from app.window.kit.dialogs import show_error
 from pii.base.errors import CancelledError
+from pii.run.progress import Monitor
 
 T = TypeVar("T")
 
 _running: set["Task"] = set()
+
+
+class _Question(NamedTuple):
+    work: Callable[[Monitor], Any]
+    done: Callable[[Any], object]
+    failed: Callable[[Exception], object]
 
 
 class Task(QObject):
@@ -35,7 +43,7 @@ class Task(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> "Task":
         """Without `failed`, an error is shown in a dialog."""
-        arguments = work, done, failed or self._show
+        arguments = work, done, failed or partial(_show, self._owner)
         self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
         _running.add(self)
         self._thread.start()
@@ -85,12 +93,56 @@ class Task(QObject):
     def _deliver(self, call: Callable[[], object]) -> None:
         call()
 
-    def _show(self, error: Exception) -> None:
-        owner: QObject | None = self._owner
-        while owner is not None and not isinstance(owner, QWidget):
-            owner = owner.parent()
-        if not isinstance(error, CancelledError):
-            show_error(owner, error)
+
+class Latest:
+    """For a question that is asked again before it is answered. One is worked on at a time, and
+    only the answer to the last is delivered. Its monitor ends a scan that is no longer wanted."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner = owner
+        self._wanted: _Question | None = None
+        self._task: Task | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._wanted is not None
+
+    def ask(
+        self,
+        work: Callable[[Monitor], T],
+        done: Callable[[T], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        self._wanted = _Question(work, done, failed or partial(_show, self._owner))
+        self._start()
+
+    def cancel(self) -> None:
+        self._wanted = None
+
+    def _start(self) -> None:
+        if self._task or (question := self._wanted) is None:
+            return
+        task = self._task = Task(self._owner)
+        monitor = Monitor(should_stop=lambda: self._wanted is not question or task.is_cancelled())
+        task.start(
+            lambda: question.work(monitor),
+            partial(self._answer, question, question.done),
+            partial(self._answer, question, question.failed),
+        )
+
+    def _answer(self, question: _Question, callback: Callable[[Any], object], answer: Any) -> None:
+        self._task = None
+        if question is self._wanted:
+            self._wanted = None
+            callback(answer)
+        self._start()
+
+
+def _show(owner: QObject | None, error: Exception) -> None:
+    while owner is not None and not isinstance(owner, QWidget):
+        owner = owner.parent()
+    if not isinstance(error, CancelledError):
+        show_error(owner, error)
 
 
 def in_background(

@@ -103,6 +103,12 @@ class Sheet:
             return start, end
         return self.twin(Side.ORIGINAL, start), self.twin(Side.ORIGINAL, end, is_end=True)
 
+    def spot_at(self, offset: int) -> Spot:
+        """The empty spot at a caret in the original."""
+        index = bisect_left(self._bodies, (offset + 1,)) - 1
+        base, segment = self._bodies[index] if index >= 0 else (offset, -1)
+        return Spot(segment, offset - base, offset - base)
+
     def spots(self, side: Side, start: int, end: int) -> list[Spot]:
         """The original text behind a selection, without captions or the space around it."""
         if side is Side.SANITIZED:
