@@ -17,6 +17,7 @@ def restore(
     ],
 ) -> None:
     """Print a file with the values of an output's scope put back."""
+    from pii.review.restore import log_restore
     from pii.run.restore import restore_file
 
     try:
@@ -24,6 +25,7 @@ def restore(
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from None
     restored = restore_file(data, file, output)
+    log_restore(output, restored)
     sys.stdout.buffer.write(restored.data)
     sys.stdout.buffer.flush()
     if unknown := restored.unknown:

@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from app.cli import corpus, doctor, models, restore, sanitize, serve, sessions, window
+from app.cli import (
+    corpus,
+    doctor,
+    job,
+    key,
+    models,
+    release,
+    restore,
+    review,
+    sanitize,
+    serve,
+    sessions,
+    window,
+)
 from app.cli.console import say
 from app.faults import log_fault
 from pii.base.errors import HushmarkError
@@ -17,7 +30,11 @@ app.command()(sanitize.sanitize)
 app.command()(restore.restore)
 app.command()(corpus.corpus)
 app.command()(sessions.sessions)
+app.add_typer(review.app, name="review")
+app.command()(release.release)
+app.add_typer(job.app, name="job")
 app.add_typer(models.app, name="models")
+app.add_typer(key.app, name="key")
 app.command()(serve.serve)
 app.command()(doctor.doctor)
 

@@ -182,8 +182,7 @@ class Desk:
                 raise InputError("Another preset needs a new run.")
             policy = policy.joined(job.corpus.declared)
             self.store.save_job(replace(job, policy=policy, policy_path=str(path.resolve())))
-            if policy != job.policy:
-                self.store.log.append(trail.policy_entry(job.policy, policy))
+            self.store.log.record_policy(job.policy, policy)
         self.refresh()
 
     def seen(self, item: Item, current: Current) -> tuple[Approval, bool]:

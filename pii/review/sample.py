@@ -8,7 +8,6 @@ from math import ceil
 
 from pii.base.errors import InputError
 from pii.base.status import Status
-from pii.review import trail
 from pii.review.bound import size_for_target, upper_bound
 from pii.review.current import Current
 from pii.review.desk import Desk
@@ -48,6 +47,10 @@ class Round:
     @property
     def leaks(self) -> int:
         return sum(one is Reading.LEAKING for one in self.readings.values())
+
+    @property
+    def progress(self) -> str:
+        return f"{self.read:,} of {len(self.readings):,} read, {self.leaks:,} leaking"
 
     @property
     def is_outdated(self) -> bool:
@@ -115,7 +118,7 @@ def draw_sample(
     with desk.store.db.transaction():
         desk.store.draws.add(draw, population)
         what = f"Draw {len(ids):,} of {len(population):,} passed items with the seed {seed}"
-        trail.record(desk.store, Event.SAMPLE, what)
+        desk.store.log.record(Event.SAMPLE, what)
     return Round(len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pii.base.findings import Hold
-from pii.base.segments import Replacement, Segment
+from pii.base.segments import Replacement, Segment, splice
 from pii.review.current import replacements_of
 from pii.run.decide import Outcome
 from pii.run.rulings import risk
@@ -24,6 +24,13 @@ class ItemView:
     def replacements(self) -> dict[int, list[Replacement]]:
         """By segment, in the order of `outcome.spans`."""
         return replacements_of(self.outcome.spans, self.outcome.values)
+
+    def text(self, original: bool = False) -> str:
+        """The texts of an item's blocks join to the whole."""
+        replacements = {} if original else self.replacements()
+        segments = enumerate(self.segments)
+        text = "".join(s.lead + splice(s.text, replacements.get(n, ())) for n, s in segments)
+        return text[len(self.segments[0].lead) :] if self.segments and not self.block else text
 
     def place(self, segment: int, start: int, end: int) -> Place:
         return Place(Subject(self.item.id, self.content.digest), self.block, segment, start, end)

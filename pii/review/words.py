@@ -57,6 +57,16 @@ _DETECTORS: dict[str, str] = {
     Detector.LITERAL: "Looks like a token, so it is escaped",
     HOME_FOLDER: "A home folder",
 }
+_KINDS = {
+    Hide: "values hidden",
+    Keep: "values kept",
+    Retype: "types changed",
+    KeepPicture: "pictures kept",
+    DrawBox: "areas covered",
+    Approve: "items approved",
+    Reject: "items rejected",
+    Quarantine: "items held back",
+}
 _QUOTED_CHARS = 40
 
 
@@ -93,6 +103,13 @@ def drop_reason(reason: DropReason) -> str:
 
 def detector(name: str) -> str:
     return _DETECTORS.get(name) or rules.explain(name) or f"Found by the rule {name}"
+
+
+def kind(action: Action) -> str:
+    """What to count a decision as."""
+    if isinstance(action, SampleMark):
+        return f"sampled items marked as {'leaking' if action.leaking else 'clean'}"
+    return _KINDS[type(action)]
 
 
 def describe(action: Action) -> str:

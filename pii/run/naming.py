@@ -24,7 +24,7 @@ from pii.run.state import JobState, Tokens
 from pii.stores.records import Item, Known
 from pii.stores.workspace import Workspace
 
-_PEOPLE, _NAMED = "people in names", "named"
+PEOPLE, _NAMED = "people in names", "named"
 # A name gives a model no context, so only what it is sure of counts.
 _SURE = 0.85
 _WITHHELD = "name-withheld"
@@ -32,6 +32,7 @@ _MAX_NAME_BYTES = 200
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
 
+ExaminedNames = tuple[str, dict[str, list[str]]]  # the examiner's key, and each name's people
 Node = tuple[int, str]  # a root, and the path of a file or folder in it
 
 
@@ -46,7 +47,7 @@ def examine_names(
     phrases = set(filter(None, map(_phrase, names)))
     stopped = None
     key = examiner.key if examiner else ""
-    earlier_key, earlier = store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    earlier_key, earlier = store.fact(PEOPLE, ExaminedNames) or ("", {})
     people = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
     if examiner and (unread := sorted(phrases - people.keys())):
         examiner.start()
@@ -57,7 +58,7 @@ def examine_names(
         except (RecallError, ItemError) as error:
             stopped = str(error)
     if (key, people) != (earlier_key, earlier):
-        store.save_fact(_PEOPLE, (key, people))
+        store.save_fact(PEOPLE, (key, people))
     return stopped
 
 
@@ -79,7 +80,7 @@ def _people_in(blocks: Iterable[Block]) -> dict[str, list[str]]:
 
 
 def people_in_names(store: Workspace) -> list[str]:
-    _, in_names = store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    _, in_names = store.fact(PEOPLE, ExaminedNames) or ("", {})
     return sorted({person for found in in_names.values() for person in found})
 
 
@@ -87,7 +88,7 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
     renames no other."""
     items = [item for id in state.contents for item in state.by_content[id]]
-    examined, in_names = state.store.fact(_PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    examined, in_names = state.store.fact(PEOPLE, ExaminedNames) or ("", {})
     people = sorted({person for found in in_names.values() for person in found})
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]

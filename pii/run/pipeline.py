@@ -14,6 +14,7 @@ from pii.run import index
 from pii.run.bastion import take_over
 from pii.run.corpus_files import files_of
 from pii.run.detect import Detect
+from pii.run.handed_over import HandedOverError
 from pii.run.naming import examine_names
 from pii.run.output_folder import OutputFolder
 from pii.run.plan import Plan
@@ -50,6 +51,8 @@ def run(
 
     Without `parallel`, text is worked on in this process alone.
     """
+    if plan.job.handed_over:
+        raise HandedOverError("run")
     monitor = monitor or Monitor()
     examiner = examiner or examiner_for(plan.job)
     if examiner:
@@ -115,6 +118,7 @@ def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
     """Record the run's settings, and what is published as it starts, to tell what it reuses."""
     if store.job().policy_path and not job.policy_path:
         monitor.notice("The last run of this job had a policy. This one has none.")
+    store.log.record_policy(store.job().policy, job.policy)
     store.save_job(job)
     with closing(JobList()) as jobs:
         jobs.save(job)

@@ -8,6 +8,7 @@ from pii.base.errors import InputError, OutputError
 from pii.base.paths import cache_dir, config_dir, state_dir
 from pii.base.policy import Policy, Preset, load_policy
 from pii.base.status import Mode
+from pii.run.handed_over import HandedOverError, stand_in_outputs
 from pii.run.index import read_summary
 from pii.run.locate import job_at
 from pii.sources.entry import Source
@@ -57,6 +58,8 @@ class Order:
 
 def plan(request: Request) -> Plan:
     """Nothing is written to the output, so a window may plan a run just to describe it."""
+    if request.out and request.out.resolve().is_relative_to(stand_in_outputs()):
+        raise HandedOverError("run")
     policy = load_policy(request.policy) if request.policy else Policy()
     if not request.source.exists():
         raise InputError(f"{request.source} does not exist.")

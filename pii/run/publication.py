@@ -40,7 +40,8 @@ class Publication:
         state = self.state
         weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in contents)
         works = (work for content in contents for work in copy_works(state, content))
-        digest, chars, done, withheld = hashlib.sha256(), 0, 0, ""
+        digest, text_digest = hashlib.sha256(), hashlib.sha256()
+        chars, done, withheld = 0, 0, ""
         with Pool(
             write_copy, None, self._monitor, self._parallel and worth_processes(weight)
         ) as pool:
@@ -53,12 +54,15 @@ class Publication:
                         yield task, None
                     if isinstance(copy, Copy) and id != withheld:
                         digest.update(copy.data or copy.text)
+                        text_digest.update(copy.text)
                         chars += copy.chars
                         if task.last:
                             self._note(id, chars=chars, copy_digest=digest.hexdigest())
+                            self._note(id, text_digest=text_digest.hexdigest())
                         yield task, copy
                     if task.last:
-                        digest, chars, done = hashlib.sha256(), 0, done + 1
+                        digest, text_digest = hashlib.sha256(), hashlib.sha256()
+                        chars, done = 0, done + 1
                 state.store.save_contents(state.contents[task.content.id] for task, _ in batch)
                 self._monitor.advance(Phase.PUBLISHING, done, len(contents))
 

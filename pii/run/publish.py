@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from pii.run.corpus_files import corpus_lock
+from pii.run.handed_over import judge_only
 from pii.run.index import Totals, totals
 from pii.run.output_folder import WORK_FOLDER, locked, writing
 from pii.run.progress import Monitor
@@ -37,7 +38,7 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         job = state.job
         with closing(open_vault(job)) as vault, writing(Path(job.out)):
             publication = Publication(state, Tokens(job, vault), monitor, parallel)
-            items = WRITERS[job.kind](publication)
+            items = (judge_only if job.handed_over else WRITERS[job.kind])(publication)
         state.share_known()
         decided = [decision.id for decision in state.decisions]
         if store.decisions.active_ids() == decided and store.job() == job:

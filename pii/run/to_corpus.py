@@ -46,10 +46,15 @@ def publish_to_corpus(publication: Publication) -> list[Item]:
 def write_passed(job_id: str, to: BinaryIO, parallel: bool = True) -> int:
     """Write the trajectories that pass under today's decisions, and say how many they are."""
     with closing(Workspace(job_id)) as store, corpus_lock(store.job()):
-        state = JobState(store)
-        with closing(open_vault(state.job)) as vault:
-            publication = Publication(state, Tokens(state.job, vault), Monitor(), parallel)
-            return sum(bool(to.write(line)) for _, _, line in _passed(publication))
+        return sum(bool(to.write(line)) for line in passed_lines(store, parallel))
+
+
+def passed_lines(store: Workspace, parallel: bool = True) -> Iterator[bytes]:
+    """The caller holds the output's lock."""
+    state = JobState(store)
+    with closing(open_vault(state.job)) as vault:
+        publication = Publication(state, Tokens(state.job, vault), Monitor(), parallel)
+        yield from (line for _, _, line in _passed(publication))
 
 
 def _write_output(publication: Publication, files: CorpusFiles) -> None:

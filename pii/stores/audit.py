@@ -1,13 +1,16 @@
 """A job's audit log: append-only, and each entry's hash covers all that came before it."""
 
+import getpass
 import hashlib
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from msgspec import Struct, field
 
+from pii.base.policy import Policy
+from pii.base.settings import load_settings
 from pii.stores.database import Database
 from pii.stores.packing import pack, unpack
 from pii.stores.vault import timestamp
@@ -46,6 +49,11 @@ class Entry(Struct, frozen=True):
     time: str = field(default_factory=timestamp)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
+    @property
+    def summary(self) -> str:
+        is_move = self.event in (Event.UNDO, Event.REDO)
+        return f"{self.event.capitalize()}: {self.what}" if is_move else self.what
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -58,8 +66,12 @@ class AuditLog:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def __len__(self) -> int:
-        return self._end()[0]
+    def record(self, event: Event, what: str, tokens: Sequence[str] = ()) -> None:
+        self.append(Entry(reviewer(), event, what, tokens=list(tokens)))
+
+    def record_policy(self, before: Policy, after: Policy) -> None:
+        if before != after:
+            self.record(Event.POLICY, "; ".join(["Change the policy", *_changes(before, after)]))
 
     def append(self, entry: Entry) -> None:
         record = pack(entry)
@@ -93,6 +105,29 @@ class AuditLog:
         while rows := self._db.rows(query, after, _PAGE):
             yield from rows
             after = rows[-1][0]
+
+
+def reviewer() -> str:
+    if name := load_settings().reviewer.strip():
+        return name
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # a container's user may have no name
+        return "unknown user"
+
+
+def _changes(before: Policy, after: Policy) -> list[str]:
+    parts: dict[str, tuple[set[object], set[object]]] = {
+        "declared terms": (set(before.declared().items()), set(after.declared().items())),
+        "allowed values": (set(before.allow), set(after.allow)),
+        "types switched off": (set(before.off), set(after.off)),
+        "patterns": (set(before.patterns), set(after.patterns)),
+    }
+    return [
+        f"{name}: {len(new - old)} added, {len(old - new)} removed"
+        for name, (old, new) in parts.items()
+        if old != new
+    ]
 
 
 def _link(earlier: str, record: bytes) -> str:

@@ -59,6 +59,7 @@ class JobList:
         self._db.rows(insert, job.id, job.out, job.scope, pack(listed))
 
     def delete(self, id: str) -> None:
+        self._db.rows("PRAGMA secure_delete = ON")
         with self._db.transaction():
             self._db.rows("DELETE FROM jobs WHERE id = ?", id)
             self._db.rows("DELETE FROM known WHERE job = ?", id)

@@ -123,6 +123,7 @@ class Result(Struct, frozen=True, array_like=True):
     # Once it has been written:
     chars: int = 0
     copy_digest: str = ""
+    text_digest: str = ""
 
 
 class Content(Struct, frozen=True, array_like=True):

@@ -132,6 +132,11 @@ class Vault:
             for scope, issued in scopes.items():
                 self.adopt(scope, issued)
 
+    def scopes_under(self, scope: str) -> list[str]:
+        """A scope, and those in which the tokens of a service are kept apart from it."""
+        query = "SELECT DISTINCT scope FROM pii WHERE scope >= ?1 AND scope < ?1 || char(1114111)"
+        return [scope, *(name for (name,) in self._db.rows(query, f"{scope}@service:"))]
+
     def forget(self, scope: str) -> None:
         """Erase a scope's values. Its tokens stay taken."""
         self._db.rows("PRAGMA secure_delete = ON")

@@ -39,6 +39,15 @@ def workspace_path(job_id: str) -> Path:
     return state_dir() / "workspaces" / f"{job_id}.db"
 
 
+def delete_workspace(job_id: str) -> None:
+    path = workspace_path(job_id)
+    try:
+        for suffix in ("", "-wal", "-shm"):
+            path.with_name(path.name + suffix).unlink(missing_ok=True)
+    except OSError as error:
+        raise StoreError(f"The store {path} cannot be deleted: {error.strerror}.") from None
+
+
 class Workspace:
     def __init__(self, job_id: str) -> None:
         self.db = Database(workspace_path(job_id), store_key(), SCHEMA)

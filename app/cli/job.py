@@ -1,0 +1,96 @@
+"""`hushmark job`: handing a job over and back, and deleting what is stored about it."""
+
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app import wording
+from app.cli.console import say, watching
+from app.cli.review.shared import Output, line
+from pii.base.errors import InputError
+
+PASSPHRASE_VARIABLE = "HUSHMARK_PASSPHRASE"
+
+app = typer.Typer(
+    help="Hand a job to an auditor and back, or delete its stored data.",
+    rich_markup_mode=None,
+    no_args_is_help=True,
+)
+
+
+@app.command("list")
+def list_jobs() -> None:
+    """List this user's jobs: id, last opened, source and output."""
+    from pii.stores.jobs import JobList
+
+    with closing(JobList()) as jobs:
+        for job in jobs.recent():
+            line(job.id, job.opened_at, job.source, job.out)
+
+
+@app.command()
+def export(
+    output: Output,
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The hand-over file to write.")],
+) -> None:
+    """Write one encrypted file with all that a review needs, the originals' text included.
+
+    The passphrase is HUSHMARK_PASSPHRASE, else asked for, or read from standard input.
+    """
+    from pii.review.handover import export_job
+    from pii.run.locate import require_job
+
+    job, passphrase = require_job(output), _passphrase(twice=True)
+    with watching() as monitor:
+        export_job(job.id, to, passphrase, monitor)
+    say(f"Wrote {to}. It holds the originals' text, so send its passphrase by another way.")
+
+
+@app.command("import")
+def import_(file: Annotated[Path, typer.Argument(help="A hand-over file.")]) -> None:
+    """Open a handed-over job for review, or take an auditor's decisions back into yours.
+
+    The passphrase is HUSHMARK_PASSPHRASE, else asked for, or read from standard input.
+    """
+    from pii.review.handover import import_job
+
+    passphrase = _passphrase(twice=False)
+    with watching() as monitor:
+        imported = import_job(file, passphrase, monitor)
+    say(str(imported))
+    for path in imported.changed:
+        say(f"  {path}")
+    say(wording.outcome(imported.totals, "item"))
+    say(f"Job {imported.totals.job.id}. Review it: hushmark open {imported.totals.job.id}")
+
+
+@app.command()
+def forget(
+    output: Output,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+) -> None:
+    """Delete a job's workspace, and its scope's values unless another job shares them."""
+    from pii.review.forget import consequences, forget_job
+    from pii.run.locate import require_job
+
+    job = require_job(output)
+    say(consequences(job))
+    if not yes:
+        typer.confirm(f"Forget the job {job.id}?", abort=True, err=True)
+    forget_job(job)
+    say(f"The job {job.id} is forgotten.")
+
+
+def _passphrase(twice: bool) -> str:
+    # Never an argument, which the shell's history and the process list would show.
+    if given := os.environ.get(PASSPHRASE_VARIABLE):
+        return given
+    if sys.stdin.isatty():
+        return str(typer.prompt("Passphrase", hide_input=True, confirmation_prompt=twice, err=True))
+    if given := sys.stdin.readline().rstrip("\r\n"):
+        return given
+    raise InputError(f"Give the passphrase in {PASSPHRASE_VARIABLE}, or on standard input.")

@@ -1,0 +1,23 @@
+"""`hushmark review OUT ...`: the review desk without a window."""
+
+import typer
+
+from app.cli.review import deciding, reading, sample
+from app.cli.review.shared import Output
+
+app = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
+
+
+@app.callback()
+def review(context: typer.Context, output: Output) -> None:
+    """Work the quarantine queue, decide on values, and audit a sample."""
+    context.obj = output
+
+
+app.command("list")(reading.list_items)
+for command in (
+    *(reading.show, deciding.approve, deciding.reject, deciding.quarantine),
+    *(deciding.hide, deciding.keep, deciding.retype, deciding.undo, deciding.redo),
+    *(reading.values, reading.drops, reading.search, sample.sample, sample.mark, reading.log),
+):
+    app.command()(command)

@@ -1,0 +1,136 @@
+"""The commands that only read."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app import wording
+from app.cli.console import printable, say
+from app.cli.review.shared import AsJson, Text, desk_of, item_ids, json_line, line
+from pii.base.errors import StoreError
+from pii.base.status import Status
+
+if TYPE_CHECKING:
+    from pii.review.view import ItemView
+
+
+def list_items(
+    context: typer.Context,
+    as_json: AsJson = False,
+    status: Annotated[Status | None, typer.Option(case_sensitive=False)] = None,
+) -> None:
+    """List every item with its real path: the queue first, riskiest on top."""
+    from pii.review.desk import awaits_review, queue_order
+    from pii.review.words import why
+
+    with desk_of(context) as desk:
+        items = [item for item in desk.store.items() if status in (None, item.status)]
+    queue = sorted(filter(awaits_review, items), key=queue_order)
+    others = (item for item in items if not awaits_review(item))
+    for item in (*queue, *sorted(others, key=lambda item: item.status is Status.OK)):
+        if as_json:
+            reason = item.reason or why(item) or None
+            json_line(id=item.id, path=item.path, status=item.status, reason=reason)
+        else:
+            line(item.id, f"{item.status:11}", item.path, f"({why(item)})" if why(item) else "")
+
+
+def show(
+    context: typer.Context,
+    id: Annotated[str, typer.Argument(metavar="ID", help="An item id or path.")],
+    original: Annotated[bool, typer.Option("--original", help="The original text.")] = False,
+) -> None:
+    """Print an item's text as it would go out, and why it is held."""
+    from pii.review.words import why
+
+    with desk_of(context) as desk:
+        item = desk.item(item_ids(desk, [id])[0])
+        say(f"{item.id}  {item.path}: {item.status}{f' ({why(item)})' if why(item) else ''}")
+        for number in range(desk.content(item).blocks):
+            view = desk.view(item.id, number)
+            _say_holds(view)
+            typer.echo(printable(view.text(original).replace("\r\n", "\n")), nl=False)
+        typer.echo()
+
+
+def _say_holds(view: "ItemView") -> None:
+    from pii.review import words
+
+    for hold in (hold for block, hold in view.holds if block == view.block):
+        text = view.segments[hold.segment].text[hold.start : hold.end] if hold.segment >= 0 else ""
+        say(f"{words.hold(hold)}{f' At: {text}' if text else ''}")
+
+
+def values(context: typer.Context, as_json: AsJson = False) -> None:
+    """List each hidden value: token, type, detector, lowest score, places, items and text."""
+    from pii.review.values import values
+
+    with desk_of(context) as desk:
+        rows = values(desk)
+    for row in rows:
+        if as_json:
+            found = {"type": row.type, "detector": row.detector, "score": row.score}
+            ids = [item.id for item in row.items]
+            json_line(value=row.text, token=row.token, **found, count=row.count, items=ids)
+        else:
+            found_by = f"{row.type:12}  {row.detector:16}  {row.score:.2f}"
+            line(f"{row.token:24}", found_by, f"{row.count:6,}  {len(row.items):5,}", row.text)
+
+
+def drops(context: typer.Context, as_json: AsJson = False) -> None:
+    """List the dropped proposals, by value and reason."""
+    from pii.review.drops import job_drops
+    from pii.review.words import drop_reason
+
+    with desk_of(context) as desk:
+        groups = job_drops(desk)
+    for group in groups:
+        if as_json:
+            found = {"type": group.type, "reason": group.reason, "score": group.score}
+            ids = [item.id for item in group.items]
+            json_line(
+                value=group.text, **found, nearest=group.nearest, count=group.count, items=ids
+            )
+        else:
+            nearest = f"(nearest: {group.nearest})" if group.nearest not in ("", group.text) else ""
+            why = f"{drop_reason(group.reason):24}  {group.type:12}  {group.score:.2f}"
+            line(why, f"{group.count:6,}", group.text, nearest)
+
+
+def search(context: typer.Context, text: Text, as_json: AsJson = False) -> None:
+    """Find a text or a token in originals, outputs and file names."""
+    from pii.review.search import search
+
+    with desk_of(context) as desk:
+        found = search(desk, text)
+    for match in found.matches:
+        item, around = match.item, f"{match.before}{match.text}{match.after}"
+        if as_json:
+            where = "text" if match.place else "name"
+            json_line(id=item.id, path=item.path, fate=match.fate, where=where, context=around)
+        else:
+            line(item.id, f"{match.fate:13}", item.path, around if match.place else "(in its name)")
+    say(str(found))
+    if unlisted := found.counts.total() - len(found.matches):
+        say(f"Not listed: {wording.count(unlisted, 'more place')}.")
+
+
+def log(context: typer.Context, as_json: AsJson = False) -> None:
+    """Print the audit log, and check its hash chain."""
+    from msgspec.structs import asdict
+
+    from pii.review.report import shown_log
+
+    with desk_of(context) as desk:
+        chain, entries = desk.store.log.check(), shown_log(desk)
+    for number, entry in enumerate(entries, 1):
+        if as_json:
+            json_line(number=number, **asdict(entry))
+        else:
+            about = " ".join([*entry.tokens, *entry.items])
+            note = f"Note: {entry.note}" if entry.note else ""
+            line(f"{number:4}", entry.time, entry.who, entry.summary, about, note)
+    if chain.broken_at:
+        raise StoreError(f"The audit log is broken: entry {chain.broken_at} is changed or missing.")
+    end = f", ending in {chain.hash}" if chain.length else ""
+    say(f"The chain is whole: {wording.count(chain.length, 'entry', 'entries')}{end}.")

@@ -1,0 +1,80 @@
+"""`hushmark review OUT sample` and `mark`."""
+
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.console import say
+from app.cli.review.shared import AsJson, Ids, Note, desk_of, item_ids, json_line, line, publish
+from pii.base.errors import InputError
+
+if TYPE_CHECKING:
+    from pii.review.sample import Round
+
+
+class Verdict(StrEnum):
+    CLEAN = "clean"
+    LEAKING = "leaking"
+
+
+def sample(
+    context: typer.Context,
+    target: Annotated[
+        str | None, typer.Option(metavar="PERCENT", help="Draw enough to show that fewer leak: 1%.")
+    ] = None,
+    count: Annotated[int | None, typer.Option(help="Draw this many items.")] = None,
+    confidence: Annotated[str | None, typer.Option(metavar="PERCENT", help="Default 95%.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Default: a random one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the latest sample and its bound. With an option, or the first time, draw a new one."""
+    from pii.review.sample import DEFAULT_CONFIDENCE, draw_sample, latest_round
+
+    with desk_of(context) as desk:
+        is_asked = any(option is not None for option in (target, count, confidence, seed))
+        latest = None if is_asked else latest_round(desk)
+        if latest is None:
+            share = None if target is None else _share(target)
+            sure = DEFAULT_CONFIDENCE if confidence is None else _share(confidence)
+            latest = draw_sample(desk, share, count, sure, seed)
+        for id, reading in latest.readings.items():
+            path = item.path if (item := desk.store.item(id)) else ""
+            if as_json:
+                json_line(id=id, path=path, reading=reading)
+            else:
+                line(id, f"{reading:7}", path)
+    _say_standing(latest)
+
+
+def mark(
+    context: typer.Context,
+    verdict: Annotated[Verdict, typer.Argument(metavar="clean|leaking", case_sensitive=False)],
+    ids: Ids,
+    note: Note = "",
+) -> None:
+    """Say what you made of items of the sample. One that leaks is quarantined."""
+    from pii.review.sample import latest_round, mark
+
+    with desk_of(context) as desk:
+        chosen = item_ids(desk, ids)
+        with desk.store.db.transaction():
+            for id in chosen:
+                mark(desk, id, verdict is Verdict.LEAKING, note)
+        publish(desk)
+        if latest := latest_round(desk):
+            _say_standing(latest)
+
+
+def _say_standing(latest: "Round") -> None:
+    say(f"Round {latest.number}, seed {latest.draw.seed}: {latest.progress}.")
+    say(latest.claim)
+
+
+def _share(written: str) -> float:
+    """`1%` and `0.01` are the same. A bare number from 1 up can only be a percentage."""
+    try:
+        number = float(written.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise InputError(f"{written} is no percentage. Write it like 1% or 0.5%.") from None
+    return round(number / 100, 12) if "%" in written or number >= 1 else number

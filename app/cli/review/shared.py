@@ -1,0 +1,66 @@
+"""What the review commands share: their arguments, the desk, and their output."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app import wording
+from app.cli.console import printable, say, watching
+from pii.base.errors import InputError
+from pii.base.findings import PiiType
+
+if TYPE_CHECKING:
+    from pii.review.desk import Desk
+
+Output = Annotated[str, typer.Argument(metavar="OUT", help="The output, or the job id.")]
+Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Item ids or paths, as listed.")]
+Text = Annotated[str, typer.Argument(metavar="TEXT")]
+Note = Annotated[str, typer.Option(help="For the audit log. Values in it are replaced.")]
+AsJson = Annotated[bool, typer.Option("--json", help="One JSON object a line.")]
+Type = Annotated[PiiType, typer.Option("--type", case_sensitive=False, metavar="TYPE")]
+
+
+@contextmanager
+def desk_of(context: typer.Context) -> Iterator["Desk"]:
+    from pii.review.desk import Desk
+
+    with closing(Desk.open(context.obj)) as desk:
+        yield desk
+
+
+def line(*columns: object) -> None:
+    typer.echo("  ".join(printable(" ".join(str(one).splitlines())) for one in columns).rstrip())
+
+
+def json_line(**fields: object) -> None:
+    typer.echo(json.dumps(fields))
+
+
+def item_ids(desk: "Desk", names: list[str]) -> list[str]:
+    """A path does as well as an id, unless two items have it."""
+    ids = []
+    for name in names:
+        item = desk.store.item(name.strip().lower())
+        items = [item] if item else [one for one in desk.store.items() if one.path == name]
+        if len(items) != 1:
+            raise InputError(
+                f"{name} names no single item. `hushmark review OUT list` has the ids."
+            )
+        ids.append(items[0].id)
+    return ids
+
+
+def publish(desk: "Desk") -> None:
+    """Bring the output in line. If that fails, the decision is still saved."""
+    from pii.base.errors import HushmarkError
+    from pii.run.publish import republish
+
+    try:
+        with watching() as monitor:
+            totals = republish(desk.job.id, monitor.unstoppable())
+    except HushmarkError as error:
+        raise InputError(f"It is saved, but the output does not show it yet. {error}") from None
+    say(wording.outcome(totals, "item"))

@@ -1,0 +1,99 @@
+"""Taking in the review of another machine. Its log is replayed, each entry only once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from pii.base.findings import PiiType
+from pii.base.tokens import TOKEN
+from pii.review.parcel import Review
+from pii.stores.audit import Entry, Event
+from pii.stores.decisions import (
+    Action,
+    Approve,
+    Decision,
+    KeepPicture,
+    Quarantine,
+    Reject,
+    State,
+    TextAction,
+    subjects,
+)
+from pii.stores.records import Job
+from pii.stores.vault import Issued, Vault, Wanted
+from pii.stores.workspace import Workspace
+
+_MOVES = {Event.UNDO: State.UNDONE, Event.REDO: State.ACTIVE}
+
+
+@dataclass
+class Merged:
+    entries: int = 0
+    decisions: int = 0
+    changed: dict[str, None] = field(default_factory=dict)  # items whose decisions were left out
+
+
+def adopt_tokens(vault: Vault, job: Job, issued: Sequence[Issued]) -> dict[str, str]:
+    """Returns the local token for each one whose value got its own here meanwhile."""
+    vault.adopt(job.token_scope, issued)
+    held = vault.values(job.token_scope, (one.token for one in issued))
+    doubles = [one for one in issued if one.token not in held and one.type in PiiType.__members__]
+    wanted = [Wanted(one.value, PiiType(one.type), chosen=True) for one in doubles]
+    local = vault.issue(job.token_scope, wanted, job.series)
+    return {one.token: token for one, token in zip(doubles, local, strict=True)}
+
+
+def merge_review(
+    store: Workspace, review: Review, tokens: dict[str, str], digests: set[str] | None
+) -> Merged:
+    """With `digests`, decisions about any other content are left out."""
+    merged = Merged()
+    seen = {entry.id for entry in store.log.entries()}
+    theirs = {decision.id: decision for decision in review.decisions}
+    ours = {decision.id: decision for decision in store.decisions.all()}
+    for draw, population in review.draws:
+        store.draws.add(draw, population)
+    for entry in (entry for entry in review.log if entry.id not in seen):
+        if entry.event is Event.DECISION and entry.decision in theirs:
+            decision, changed = _applicable(theirs[entry.decision], digests)
+            if decision:
+                store.decisions.add(decision)
+                ours[decision.id] = decision
+                merged.decisions += 1
+            if changed:
+                merged.changed |= dict.fromkeys(changed)
+                entry = replace(entry, what=f"{entry.what} (not applied to what changed meanwhile)")
+        elif entry.event in _MOVES and entry.decision in ours:
+            store.decisions.set_state(ours[entry.decision], _MOVES[entry.event])
+        store.log.append(_with_tokens(entry, tokens))
+        merged.entries += 1
+    return merged
+
+
+def _applicable(decision: Decision, digests: set[str] | None) -> tuple[Decision | None, list[str]]:
+    about = subjects(decision.action)
+    changed = [one.item for one in about if digests is not None and one.digest not in digests]
+    if not changed:
+        return decision, []
+    action = _without(decision.action, set(changed))
+    if isinstance(action, TextAction | KeepPicture):
+        changed = []  # it applies everywhere, so to that item too
+    return (replace(decision, action=action) if action else None), changed
+
+
+def _without(action: Action, changed: set[str]) -> Action | None:
+    if isinstance(action, Approve):
+        approvals = [one for one in action.approvals if one.subject.item not in changed]
+        return Approve(approvals) if approvals else None
+    if isinstance(action, Reject | Quarantine):
+        left = [one for one in action.subjects if one.item not in changed]
+        return replace(action, subjects=left) if left else None
+    if isinstance(action, TextAction) and action.everywhere:
+        return replace(action, place=None)
+    return action if isinstance(action, KeepPicture) and action.everywhere else None
+
+
+def _with_tokens(entry: Entry, local: dict[str, str]) -> Entry:
+    note = TOKEN.sub(lambda token: local.get(token[0], token[0]), entry.note)
+    return replace(entry, tokens=[local.get(token, token) for token in entry.tokens], note=note)

@@ -1,0 +1,205 @@
+"""A release: the sanitized copies and their report, in a zip or a folder."""
+
+import hashlib
+import os
+import secrets
+import shutil
+import time
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from pii.base.errors import InputError, OutputError
+from pii.base.status import Status
+from pii.review import report
+from pii.review.desk import Desk, awaits_review
+from pii.review.sample import latest_round
+from pii.run import index
+from pii.run.corpus_files import files_of
+from pii.run.handed_over import HandedOverError
+from pii.run.output_folder import writing
+from pii.run.progress import Monitor, Phase
+from pii.run.publish import output_lock, publish
+from pii.run.to_corpus import OUTPUT_DIGEST, passed_lines
+from pii.run.to_folder import copy_path
+from pii.stores.audit import Event
+from pii.stores.records import JobKind
+
+REPORT = "report.html"
+# The output's own name is the user's choice, and may name the client.
+_CORPUS = "files/corpus.jsonl"
+_READ_BYTES = 1 << 20
+
+Create = Callable[[str], AbstractContextManager[IO[bytes]]]
+
+
+class StillOpenError(InputError):
+    def __init__(self, open_points: list[str]) -> None:
+        super().__init__(f"The review is not finished. {' '.join(open_points)}")
+
+
+@dataclass(frozen=True)
+class Released:
+    path: Path
+    items: int
+    overridden: list[str]
+
+
+@dataclass(frozen=True)
+class _Copy:
+    source: Path
+    name: str  # in the bundle
+    digest: str
+    item: str = ""
+
+
+def open_points(desk: Desk) -> list[str]:
+    """What stands in the way of a release, each as a sentence."""
+    items, points = desk.store.items(), []
+    if waiting := sum(map(awaits_review, items)):
+        points.append(f"Quarantined items without a verdict: {waiting:,}.")
+    if unfinished := sum(item.status in (Status.NOT_RUN, Status.EXAMINED) for item in items):
+        points.append(f"Items that the run did not finish: {unfinished:,}.")
+    latest = latest_round(desk)
+    if latest and latest.is_outdated:
+        points.append("The sample is out of date, and needs a new draw.")
+    elif latest and latest.unread:
+        points.append(f"Items of the sample that are unread: {len(latest.unread):,}.")
+    if broken_at := desk.store.log.check().broken_at:
+        points.append(f"The audit log is broken at entry {broken_at:,}.")
+    return points
+
+
+def release(
+    job_id: str, to: Path, override: bool = False, monitor: Monitor | None = None
+) -> Released:
+    """A path that ends in .zip becomes an archive, any other a folder. It appears whole or not."""
+    monitor, to = monitor or Monitor(), to.expanduser().absolute()
+    with closing(Desk(job_id)) as desk:
+        _check_target(desk, to)
+        with output_lock(desk.job):
+            publish(desk.store, monitor)
+            begun = _standing(desk)
+            overridden = open_points(desk)
+            if overridden and not override:
+                raise StillOpenError(overridden)
+            with writing(to), _bundle(to) as create:
+                files = list(_write_files(desk, create, monitor))
+                page = report.render(desk, files, overridden).encode()
+                with create(REPORT) as file:
+                    file.write(page)
+                if _standing(desk) != begun:
+                    raise InputError("A decision was made during the release. Release again.")
+        passed = sum(item.status is Status.OK for item in desk.store.items())
+        what = f"Release{' with an override' if overridden else ''} (items: {passed:,})"
+        digest = hashlib.sha256(page).hexdigest()
+        desk.store.log.record(Event.RELEASE, f"{what}. SHA-256 of its report: {digest}")
+        return Released(to, passed, overridden)
+
+
+def _standing(desk: Desk) -> object:
+    return desk.job, desk.store.decisions.active_ids(), desk.store.draws.all()
+
+
+def _check_target(desk: Desk, to: Path) -> None:
+    job = desk.job
+    if job.handed_over:
+        raise HandedOverError("released")
+    if to.resolve().is_relative_to(job.out):
+        raise OutputError("A release has to lie outside the job's output. Choose another place.")
+    _refuse_if_taken(to)
+
+
+def _refuse_if_taken(to: Path) -> None:
+    is_empty_folder = to.is_dir() and not to.is_symlink() and not any(to.iterdir())
+    if os.path.lexists(to) and (_is_zip(to) or not is_empty_folder):
+        raise OutputError(f"{to} exists already, and would be overwritten. Choose another name.")
+
+
+def _is_zip(to: Path) -> bool:
+    return to.suffix.lower() == ".zip"
+
+
+def _copies(desk: Desk) -> list[_Copy]:
+    job, out = desk.job, Path(desk.job.out)
+    if job.kind is JobKind.CORPUS:
+        name = f"{_CORPUS}.gz" if out.suffix.lower() == ".gz" else _CORPUS
+        return [_Copy(out, name, desk.store.fact(OUTPUT_DIGEST, str) or "")]
+    contents, copies = desk.store.contents(), {}
+    for item in (item for item in desk.store.items() if item.status is Status.OK):
+        content = contents[item.content or ""]
+        assert content.result, "it was just published"
+        if path := copy_path(job, item):
+            copy = _Copy(out / path, f"files/{item.name}", content.result.copy_digest, item.id)
+        else:
+            path = index.store_path(content.id)
+            copy = _Copy(out / path, path, content.result.text_digest, item.id)
+        copies[copy.name] = copy
+    return [copies[name] for name in sorted(copies)]
+
+
+def _write_files(desk: Desk, create: Create, monitor: Monitor) -> Iterator[report.File]:
+    job = desk.job
+    if job.kind is JobKind.CORPUS and files_of(job).output is None:
+        # It went to standard output, so there is no file to take.
+        yield report.File(_CORPUS, _write(passed_lines(desk.store), _CORPUS, create, monitor), "")
+        return
+    copies = _copies(desk)
+    for done, copy in enumerate(copies):
+        monitor.advance(Phase.PUBLISHING, done, len(copies))
+        with copy.source.open("rb") as source:
+            digest = _write(
+                iter(partial(source.read, _READ_BYTES), b""), copy.name, create, monitor
+            )
+        if digest != copy.digest:
+            raise OutputError(
+                f"{copy.source} was changed after Hushmark wrote it, so nothing was released. "
+                "Delete that file and release again: it is then written afresh."
+            )
+        yield report.File(copy.name, digest, copy.item)
+
+
+def _write(pieces: Iterable[bytes], name: str, create: Create, monitor: Monitor) -> str:
+    """What is hashed is what is written, so nothing can slip in between."""
+    digest = hashlib.sha256()
+    with create(name) as target:
+        for piece in pieces:
+            monitor.check()
+            digest.update(piece)
+            target.write(piece)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _bundle(to: Path) -> Iterator[Create]:
+    to.parent.mkdir(parents=True, exist_ok=True)
+    staged = to.with_name(f".hushmark-{secrets.token_hex(6)}.part")
+    try:
+        if _is_zip(to):
+            with zipfile.ZipFile(staged, "x") as archive:
+                yield lambda name: archive.open(_member(name), "w", force_zip64=True)
+        else:
+            yield lambda name: _created(staged / name)
+        _refuse_if_taken(to)
+        if to.is_dir():
+            to.rmdir()
+        staged.rename(to)
+    finally:
+        if staged.is_dir():
+            shutil.rmtree(staged)
+        staged.unlink(missing_ok=True)
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name, time.localtime()[:6])
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+    return member
+
+
+def _created(path: Path) -> IO[bytes]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("xb")
