@@ -8,15 +8,17 @@ import olefile
 
 from pii.base.errors import ItemError, NoTextError
 from pii.formats import registry
-from pii.formats.compound_writer import Storage, pack
+from pii.formats.compound_writer import pack
 from pii.formats.document import Budget, Document
 from pii.formats.names import file_name
-from pii.formats.walk import Walk, Walked, damage_reported
+from pii.formats.sniffing import suffix_of
+from pii.formats.walk import Copy, Walk, Walked, damage_reported
 from pii.formats.zips import LOCKED
 
 _ATTACHED_FILE = "\x01Ole10Native"
 # Where Acrobat and Office keep the file that they embed.
 _WRAPPED_FILES = ("CONTENTS", "Package", "package_stream")
+_PACKAGER = uuid.UUID("0003000c-0000-0000-c000-000000000046").bytes_le
 _OLD_FORMATS = {"worddocument": "Word 97 (DOC)", "powerpoint document": "PowerPoint 97 (PPT)"}
 
 
@@ -28,7 +30,8 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     if "__properties_version1.0" in names:
         return registry.by_name("mail.msg").read(data, name, budget)
     if names & {"workbook", "book"}:
-        return registry.by_name("xls").read(data, name, budget)
+        format = _FORMAT if suffix_of(name) == ".ole" else registry.by_name("xls")
+        return format.read(data, name, budget)
     for stream, kind in _OLD_FORMATS.items():
         if stream in names:
             raise NoTextError(f"unsupported: {kind}; save it in the current format")
@@ -44,21 +47,23 @@ def _open(data: bytes) -> olefile.OleFileIO:
 def _traverse(data: bytes, walk: Walk) -> bytes:
     """The object is built anew around the sanitized file. Its other streams hold previews."""
     with _open(data) as file:
-        stream = next(name for name in (_ATTACHED_FILE, *_WRAPPED_FILES) if file.exists(name))
-        content = file.openstream(stream).read()
+        stream = next((s for s in (_ATTACHED_FILE, *_WRAPPED_FILES) if file.exists(s)), "")
+        content = file.openstream(stream).read() if stream else data
         program = uuid.UUID(file.root.clsid).bytes_le if file.root.clsid else bytes(16)
-    if stream == _ATTACHED_FILE:
-        name, content = _attached(content)
-        new_name = file_name(walk, name, "Name of an embedded file")
-        copy = walk.file(content, name, name)
-        written = _attachment(new_name + copy.suffix, copy.data) if copy else b""
-    else:
-        copy = walk.file(content, "", "")
-        written = copy.data if copy else b""
+    if stream in _WRAPPED_FILES:
+        return pack({stream: _sanitized(walk, content, "").data}, program)
+    # An old workbook is the object itself. Its copy is a CSV file, which needs a wrapper.
+    name, content = _attached(content) if stream else ("Workbook.xls", content)
+    new_name = file_name(walk, name, "Name of an embedded file")
+    copy = _sanitized(walk, content, name)
+    return pack({_ATTACHED_FILE: _attachment(new_name + copy.suffix, copy.data)}, _PACKAGER)
+
+
+def _sanitized(walk: Walk, content: bytes, name: str) -> Copy:
+    copy = walk.file(content, name, name)
     if copy is None:
         raise ItemError("the file in this object cannot be read")
-    streams: Storage = {stream: written}
-    return pack(streams, program)
+    return copy
 
 
 def _attached(stream: bytes) -> tuple[str, bytes]:

@@ -17,6 +17,10 @@ from pii.formats.tables import ROWS_TO_JUDGE, cell_segments, header_index
 # Where two fit equally well, the comma is the likelier to be part of a value.
 _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?[\r\n]', re.IGNORECASE)
+_LABEL = r'"?\w[\w ./#()-]{0,29}+"?'
+_LABELS = re.compile(
+    rf"(?:^|(?<=\r)){_LABEL}(?:[{_SEPARATORS}] ?{_LABEL})++[{_SEPARATORS}]?(?=[\r\n])", re.MULTILINE
+)
 _SAMPLE_CHARS = 200_000
 
 _Row = dict[int, tuple[str, re.Match[str]]]
@@ -51,13 +55,15 @@ def write(data: bytes, document: Document, edits: Edits) -> bytes:
 
 
 def read_back(copy: bytes, document: Document) -> list[Segment]:
-    layout = msgpack.decode(document.layout, type=_Layout)
-    return _segments(copy.decode(document.encoding, errors="replace"), layout.separator)
+    """All of it as one text, so that nothing depends on where its fields were taken to be."""
+    return [Segment(copy.decode(document.encoding, errors="replace").replace('""', '"'))]
 
 
 def is_table(head: str) -> bool:
     """Whether the start of a file that is not named as a table has a header and even rows."""
     lines = head[: max(head.rfind("\n"), head.rfind("\r")) + 1]
+    if not _LABELS.search(lines):  # Most text is turned away here, at little cost.
+        return False
     separator = _separator(lines)
     widths = _widths(lines, separator)
     rows = [{column: cell[0] for column, cell in row.items()} for row in _rows(lines, separator)]
@@ -65,7 +71,7 @@ def is_table(head: str) -> bool:
     if header < 0 or len(widths) - header < 3 or len(set(widths[header:])) > 1:
         return False
     labels = rows[header].values()
-    return len(labels) > 1 and all(re.fullmatch(r"\w[\w ./#()-]{0,29}", text) for text in labels)
+    return len(labels) > 1 and all(re.fullmatch(_LABEL, text) for text in labels)
 
 
 def _segments(text: str, separator: str) -> list[Segment]:

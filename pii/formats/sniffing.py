@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from pii.base.decoding import decode
-from pii.base.errors import NoTextError
+from pii.base.errors import ItemError
 
 
 def _signatures(patterns: dict[str, bytes]) -> dict[str, re.Pattern[bytes]]:
@@ -75,6 +75,8 @@ def is_drawing(name: str, head: bytes) -> bool:
 
 def declared_kind(head: bytes) -> str | None:
     """Text that says what it is. Headers typed into a note do not make it mail."""
+    if head.startswith(b"From ") and b" Mon Sep 17 00:00:00 2001" in head[:100]:
+        return None  # Git's patches have the form of a mailbox, with this date.
     if (mail := _MAIL_HEADERS.match(head)) and (mail[1] or _MAIL_PROOF.search(mail[2])):
         return ".mbox" if mail[1] else ".eml"
     if _XML.match(head):
@@ -88,7 +90,7 @@ def likely_kind(head: bytes) -> str | None:
 
     try:
         text = decode(head)[0].lstrip()
-    except NoTextError:
+    except ItemError:
         return None
     if _HTML.match(text):
         return ".html"

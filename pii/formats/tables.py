@@ -15,7 +15,10 @@ Cell = TypeVar("Cell")
 ROWS_TO_JUDGE = 50
 _LONGEST_LABEL = 80
 _SHAPES = {
-    "date": re.compile(r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}(?:[ T].*)?"),
+    "date": re.compile(
+        r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}(?:[ T].*)?|\d\d?\W{1,2}[^\W\d]{3,9}\W{1,2}\d{2,4}"
+        r"|\w{3,9}\.? \d\d?, \d{4}"
+    ),
     "number": re.compile(r"[-+($€£]*\d[\d\s.,()/%$€£-]*"),
     "address": re.compile(r"\S+@\S+\.\S+|\w+://\S+"),
 }
@@ -104,10 +107,22 @@ def _is_column_name(row: Row) -> bool:
 
 
 def _is_form(rows: Sequence[Row]) -> bool:
-    """Labels down the left, and beside each a value of another kind."""
+    """Labels down the left, and beside each a value of another kind, as no column has them."""
     pairs = [list(row.values()) for row in rows if len(row) > 1]
-    if any(len(pair) > 2 or _shape(pair[0]) != "words" for pair in pairs):
+    if len(pairs) < 3 or any(len(pair) > 2 or _shape(pair[0]) != "words" for pair in pairs):
         return False
-    shapes = Counter(_shape(value) for _, value in pairs)
-    is_unique = len({label for label, _ in pairs}) == len(pairs)
-    return is_unique and len(shapes) >= 3 and max(shapes.values()) <= 0.7 * len(pairs)
+    if len({label for label, _ in pairs}) < len(pairs):
+        return False
+    kinds = Counter(_kind(value) for _, value in pairs[1:])
+    has_words = kinds.pop("words", 0) > 0
+    shapes = {kind.partition(" ")[0] for kind in kinds}
+    return len(shapes) + has_words >= 2 and max(kinds.values()) <= 1 + len(pairs) // 5
+
+
+def _kind(value: str) -> str:
+    """Its shape, with the length of a number: a phone number is not an employee's number."""
+    shape = _shape(value)
+    digits = sum(map(str.isdigit, value))
+    if shape == "number" or (shape == "words" and digits > 3):
+        return f"number {digits}"
+    return shape

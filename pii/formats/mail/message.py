@@ -107,6 +107,8 @@ class _Content:
                 written.append(self.part(child, depth + 1))
         if (part.epilogue or "").strip() or len(part.preamble or "") > 300:
             self._walk.note("Text outside the parts of a message is dropped.")
+        if not written:
+            return _text_part("plain", b"")
         subtype = part.get_content_subtype()
         return multipart(subtype if subtype in ("alternative", "related") else "mixed", written)
 

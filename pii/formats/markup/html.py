@@ -119,6 +119,10 @@ class _Page:
 
     def _structure(self, tag: re.Match[str], name: str) -> None:
         if name in _INLINE:
+            # A footnote mark, or a link right after a link, is no part of the word before it.
+            follows_link = name == "a" and self._source.text.endswith("</a>", 0, tag.start())
+            if not tag["closing"] and (name == "sup" or follows_link):
+                self._add([Piece(tag.end(), tag.end(), " ", is_escape=True)])
             return
         table = self._tables[-1] if self._tables else None
         if name == "br":
@@ -167,6 +171,8 @@ class _Page:
         if words:
             start = words[0].start if name in _KNOWN else tag.start("name")
             self._hide(source.pieces(start, words[-1].end, None), "Tag", role=Role.TEXT)
+        elif name not in _KNOWN and name.isalnum():
+            self._hide(source.pieces(*tag.span("name"), None), "Tag")
         values = {a.name.lower(): a.value for a in attributes}
         label = values.get("name") or values.get("property") or values.get("itemprop") or ""
         for attribute in attributes:
@@ -237,8 +243,9 @@ def parsed_texts(text: str) -> Iterator[str]:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = lxml.html.document_fromstring(b"<p></p>" + text.encode(errors="replace"), parser)
     for element in root.iter():
-        values = (value for name, value in element.items() if not _is_layout(name, value))
-        for value in (element.text, element.tail, *values):
+        values = (str(v) for name, v in element.items() if not _is_layout(str(name), str(v)))
+        names = (str(name) for name in element.attrib if "-" in str(name))
+        for value in (element.text, element.tail, *values, *names):
             if value and "base64," not in value and not is_stock(value) and "<" not in value:
                 yield html.unescape(value)
 

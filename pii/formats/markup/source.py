@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from pii.base.segments import Replacement, Segment, splice
 from pii.formats import embedded
-from pii.formats.runs import merged, spread
+from pii.formats.runs import bare, merged, spread
 from pii.formats.walk import Walk
 
 # Whatever matches none of these is text, such as `<ines@example.com>` and broken tags.
@@ -74,11 +74,14 @@ class Source:
             pieces.append(Piece(start, start, " ", is_escape=True))
         return pieces + list(self._decoded(start, end, escape, is_raw))
 
-    def offer(self, pieces: Sequence[Piece], segment: Segment, *, once: bool = False) -> None:
+    def offer(
+        self, pieces: Sequence[Piece], segment: Segment, *, once: bool = False, is_uri: bool = False
+    ) -> None:
         """Offer `segment`, whose text is that of the pieces, with space trimmed at its ends."""
         found = (self.walk.edit_once if once else self.walk.edit)(segment)
         if not found:
             return
+        found = bare(found) if is_uri else found
         texts = [piece.text for piece in pieces]
         joined = "".join(texts)
         shift = len(joined) - len(joined.lstrip())

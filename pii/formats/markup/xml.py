@@ -15,8 +15,11 @@ from pii.formats.stock import is_schema, is_stock
 from pii.formats.walk import Walk, Walked
 
 MAX_DEPTH = 200
-_INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "tspan", "font", "emphasis", "r", "t"})
-_INLINE |= {"bold", "italic", "hi", "sub", "sup", "rPr"}
+_INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "tspan", "font", "emphasis"})
+_INLINE |= {"bold", "italic", "hi", "sub", "sup"}
+_RUNS = frozenset({"w:r", "w:t", "w:rPr", "w:pPr", "w:proofErr"})  # of Word's single-file XML
+_PROPERTIES = ("w:rPr", "w:pPr")
+_NAMESPACE = "Namespace"
 _GEOMETRY = frozenset({"d", "points", "viewBox", "transform"})
 _SCHEMAS = re.compile(r"xmlns(?::.*)?|\w+:(?:noNamespaceS|s)chemaLocation|(?:targetN|n)amespace")
 # Text that an editor wrapped and indented reads as one line.
@@ -50,7 +53,8 @@ class _Reader:
         self._open[-1].content += source.pieces(position, end)
         self._element(self._open[0], "")
         for pieces, where, role in self._asides:
-            source.offer(pieces, Segment(text_of(pieces), where, role=role), once=True)
+            segment = Segment(text_of(pieces), where, role=role)
+            source.offer(pieces, segment, once=True, is_uri=where == _NAMESPACE)
         names = Names(source.walk)
         for name, starts in self._name_places.items():
             if (new := names.identifier(name, "Name of an element or attribute")) != name:
@@ -118,7 +122,7 @@ class _Reader:
         self._attributes(element)
         if not children:
             self._value(list(_flow(element)), where, element.label or name)
-        elif (has_text and element.name) or all(map(_is_inline, children)):
+        elif element.name and (has_text or all(map(_is_inline, children))):
             pieces = list(_flow(element))
             self._source.offer(pieces, Segment(text_of(pieces), where, name))
             self._inline_attributes(children)
@@ -152,7 +156,7 @@ class _Reader:
             if _SCHEMAS.fullmatch(name):
                 # As words: a client's name is found in it, and the URI as such is no finding.
                 words = [Piece(start, end, re.sub(r"[^\w@]", " ", value), is_raw=True)]
-                self._asides.append((words, "Namespace", Role.DATA))
+                self._asides.append((words, _NAMESPACE, Role.DATA))
             elif local in ("href", "src"):
                 self._value(source.pieces(start, end, URL_ESCAPE), where, local)
             elif value == element.label:
@@ -171,7 +175,11 @@ def _label(attributes: list[Attribute]) -> str:
 
 
 def _is_inline(element: _Element) -> bool:
-    return element.name.rpartition(":")[2] in _INLINE
+    if element.name in _RUNS:
+        return True
+    # In data, `<i>` may as well be an item, with fields of its own.
+    children = (item for item in element.content if isinstance(item, _Element))
+    return element.name.rpartition(":")[2] in _INLINE and all(map(_is_inline, children))
 
 
 def _is_geometry(value: str) -> bool:
@@ -187,7 +195,7 @@ def _flow(element: _Element) -> Iterator[Piece]:
             continue
         pieces = list(_flow(item))
         # `<first>Ines</first><last>Vogt</last>` and `Ines<br/>Vogt` are two words.
-        if not _is_inline(item) and (last or not pieces):
+        if not _is_inline(item) and (last or not pieces) and element.name not in _PROPERTIES:
             yield Piece(0, 0, " ", is_escape=True)
         yield from pieces
         last = item

@@ -1,4 +1,4 @@
-"""Formulas and ranges of Excel and OpenDocument: names follow their renaming, and text is examined."""
+"""Formulas of Excel and OpenDocument: names follow their renaming, and text is examined."""
 
 import re
 from collections.abc import Mapping

@@ -12,7 +12,7 @@ from pii.formats.embedded import MEDIA_TYPES
 from pii.formats.names import link
 from pii.formats.office import odf_text, vocabulary
 from pii.formats.office.formulas import Formulas
-from pii.formats.office.package import Element, Package, attribute, descendants, local, remove
+from pii.formats.office.package import Element, Package, attribute, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
 from pii.formats.office.values import Values
 from pii.formats.walk import Walk, Walked
@@ -79,7 +79,7 @@ def _strip(root: Element) -> None:
         if attribute(item, "type") not in ("boolean", "short", "int", "long"):
             remove(item)
     for element in descendants(root, "table", "spreadsheet", "section"):
-        for key in [key for key in element.keys() if local(key).startswith("protection-key")]:
+        for key in [key for key in keys(element) if local(key).startswith("protection-key")]:
             del element.attrib[key]
 
 
@@ -118,7 +118,7 @@ def _mend(package: Package, original_names: set[str]) -> None:
 
 def _retype(element: Element, name: str) -> None:
     if media_type := MEDIA_TYPES.types_map[True].get(posixpath.splitext(name)[1]):
-        for key in element.keys():
+        for key in keys(element):
             if local(key) in ("media-type", "mime-type"):
                 element.set(key, media_type)
 

@@ -14,6 +14,7 @@ from pii.formats.office.package import (
     ancestors,
     attribute,
     descendants,
+    keys,
     local,
     remove,
     xml_text,
@@ -34,6 +35,9 @@ def visit(package: Package, root: Element, where: str, formulas: Formulas) -> No
     sheets = root.findall("{*}body/{*}spreadsheet/{*}table")
     for sheet in sheets:
         _sheet(package, sheet, formulas)
+    slides = enumerate(root.iterfind("{*}body/{*}presentation/{*}page"), 1)
+    pages = {slide: f"Slide {number}" for number, slide in slides}
+    pages |= {sheet: f"Sheet {attribute(sheet, 'name')}" for sheet in sheets}
     tables = [table for table in descendants(root, "table") if table not in sheets]
     cells = table_cells(tables, where, "table-row", "table-cell")
     for paragraph in root.iter(*_PARAGRAPHS):
@@ -43,10 +47,14 @@ def visit(package: Package, root: Element, where: str, formulas: Formulas) -> No
         text = joined(slots)
         is_template = next(ancestors(paragraph, "master-styles"), None) is not None
         if not is_template:
-            cut(slots, package.walk.edit(placed(paragraph, text, cells, where)))
+            place = next((pages[a] for a in paragraph.iterancestors() if a in pages), where)
+            cut(slots, package.walk.edit(placed(paragraph, text, cells, place)))
         elif not is_stock(text):
             cut(slots, package.walk.edit_once(Segment(text, "Header, footer or master page")))
         fill_later(package, slots)
+        for slot in slots:
+            if slot.cuts and slot.element is not None and not slot.is_tail:
+                package.later(partial(_freeze_field, slot.element))
     for table in tables:
         for cell in descendants(table, "table-cell", "covered-table-cell"):
             _other_cell(package, cell, where, formulas)
@@ -92,7 +100,7 @@ def _other_cell(package: Package, cell: Element, where: str, formulas: Formulas)
 
 
 def _formula(package: Package, cell: Element, where: str, formulas: Formulas) -> tuple[str, bool]:
-    key = next((key for key in cell.keys() if local(key) == "formula"), None)
+    key = next((key for key in keys(cell) if local(key) == "formula"), None)
     if key is None:
         return "", False
     new, hid_value = formulas.rewritten(cell.get(key, ""), where)
@@ -137,7 +145,7 @@ def _value(cell: Element) -> str:
 
 def _make_text(cell: Element, text: str | None) -> None:
     """With a text, that replaces what the cell shows."""
-    for key in cell.keys():
+    for key in keys(cell):
         if local(key) in (*_VALUES, "formula") or local(key).startswith("number-matrix"):
             del cell.attrib[key]
         elif local(key) == "value-type":
@@ -146,6 +154,13 @@ def _make_text(cell: Element, text: str | None) -> None:
         for paragraph in list(cell.iterchildren(*_PARAGRAPHS)):
             remove(paragraph)
         etree.SubElement(cell, _PARAGRAPHS[0]).text = xml_text(text)
+
+
+def _freeze_field(element: Element) -> None:
+    """A field keeps its value beside its text, in another spelling, and would show it again."""
+    if any(local(key) in _VALUES for key in keys(element)):
+        element.attrib.clear()
+        element.tag = f"{_TEXT}span"
 
 
 def _slots(package: Package, element: Element) -> Iterator[Slot]:

@@ -7,11 +7,12 @@ from pii.base.errors import ItemError, NoTextError
 from pii.formats.names import link
 from pii.formats.office import paragraphs, vocabulary
 from pii.formats.office.formulas import Formulas
-from pii.formats.office.package import Element, Package, descendants, local, remove
+from pii.formats.office.package import Element, Package, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
 from pii.formats.office.relations import Relations
 from pii.formats.office.values import Values
 from pii.formats.office.workbook import Workbook
+from pii.formats.stock import is_schema
 from pii.formats.walk import Walk, Walked
 
 # Parts that the copy does without, by name or by content type.
@@ -25,26 +26,26 @@ _DROPPED_PARTS = {
     r"pivotCacheRecords": "The records behind pivot tables are dropped; refresh to rebuild them.",
     r"xl/revisions/": "The change history of a shared workbook is dropped.",
     r"changesInfo|revisionInfo|word/intelligence|docMetadata/": "Editing history is dropped.",
-    r"calcChain|attachedToolbars|\[trash\]|xl/customProperty": "",
+    r"calcChain|vbaData|attachedToolbars|\[trash\]|xl/customProperty": "",
 }
-# Custom XML that holds a server's schemas, or queries as an opaque archive.
-_DROPPED_ROOTS = ("contentTypeSchema", "FormTemplates", "DataMashup", "go")
+# Custom XML that holds a server's schemas, or other data as an opaque archive.
+_DROPPED_ROOTS = ("contentTypeSchema", "FormTemplates", "DataMashup", "gDocsCustomXmlDataStorage")
 # Second copies of text in forms that cannot be examined, and the hashes of passwords.
 _DROPPED_ELEMENTS = {
     ("rPh",): "Phonetic guides are dropped.",
     ("ink",): "Handwriting is dropped.",
     ("modifyVerifier", "writeProtection"): "Passwords that guard against editing are dropped.",
     ("TitlesOfParts", "HeadingPairs", "HLinks", "DigSig", "fldData", "mentions", "absPath"): "",
-    ("revisionPtr", "blob", "oblob"): "",
+    ("revisionPtr", "blob", "oblob", "dataBinding"): "",
 }
 _DROPPED_ATTRIBUTES = re.compile(
-    r"gfxdata|equationxml|(?:min|max)(?:Value|Date)|(?:workbook|revisions|reservation)?"
+    r"gfxdata|equationxml|fullDate|(?:min|max)(?:Value|Date)|(?:workbook|revisions|reservation)?"
     r"(?:[hH]ash|[sS]alt|[pP]assword|[aA]lgorithmName|[sS]pinCount)(?:Value)?"
 )
 _WITH_DROPPED_ATTRIBUTES = (
     *("shape", "rect", "roundrect", "oval", "line", "group", "shapetype", "polyline", "arc"),
     *("curve", "image", "sharedItems", "documentProtection", "sheetProtection", "fileSharing"),
-    *("workbookProtection", "protectedRange"),
+    *("workbookProtection", "protectedRange", "date"),
 )
 # In the order in which their text is offered.
 _PLACES = {
@@ -117,11 +118,23 @@ def _parse_parts(package: Package, relations: Relations) -> None:
         elif name.endswith((".xml", ".vml")) or re.search(r"(?<!xhtml)(?<!svg)[+/]xml$", kind):
             package.parse(name, is_vital=bool(re.search(r"sharedStrings|/sheet\d|/slide\d", name)))
     for name, root in list(package.trees.items()):
-        if name.startswith("customXml/") and local(root.tag) in _DROPPED_ROOTS:
+        if name.startswith("customXml/") and _is_opaque(root):
             for part in (*relations.targets(name).values(), name):
-                _drop(package, relations, part, "Server schemas and data queries are dropped.")
+                _drop(
+                    package,
+                    relations,
+                    part,
+                    "Data that add-ins and servers keep in the file is dropped.",
+                )
         elif name in package.trees:
             _strip(package, root)
+    relations.drop_orphans()
+
+
+def _is_opaque(root: Element) -> bool:
+    """A company's own namespace names the company, and cannot be changed."""
+    namespaces = (uri for element in root.iter() for uri in element.nsmap.values())
+    return local(root.tag) in _DROPPED_ROOTS or not all(is_schema(uri) for uri in namespaces if uri)
 
 
 def _drop(package: Package, relations: Relations, name: str, note: str) -> None:
@@ -137,7 +150,7 @@ def _strip(package: Package, root: Element) -> None:
             if note:
                 package.walk.note(note)
     for element in descendants(root, *_WITH_DROPPED_ATTRIBUTES):
-        for key in [key for key in element.keys() if _DROPPED_ATTRIBUTES.fullmatch(local(key))]:
+        for key in [key for key in keys(element) if _DROPPED_ATTRIBUTES.fullmatch(local(key))]:
             del element.attrib[key]
     if local(root.tag) == "pivotCacheDefinition":
         root.set("saveData", "0")

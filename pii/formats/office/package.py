@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any, cast
 
 from lxml import etree
 
@@ -11,6 +12,7 @@ from pii.base.errors import ItemError
 from pii.formats import zips
 from pii.formats.document import LimitError
 from pii.formats.names import Names
+from pii.formats.sniffing import binary_kind
 from pii.formats.stock import is_stock
 from pii.formats.walk import Walk
 
@@ -18,6 +20,7 @@ Element = etree._Element
 
 MAX_XML_BYTES = 256 << 20
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_BREAK = re.compile("_x000([9aAdD])_")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -60,7 +63,13 @@ class Package:
             visit, kind = (
                 (self.walk.picture, "Picture") if is_picture(name) else (self.walk.file, "")
             )
-            copy = visit(self.files[name], name, f"{kind or 'Embedded file'} {base}")
+            # Told that it is an object, a compound file stays one in the copy.
+            is_object = binary_kind(self.files[name][:8]) == ".ole"
+            copy = visit(
+                self.files[name],
+                "object.ole" if is_object else name,
+                f"{kind or 'Embedded file'} {base}",
+            )
             if copy is None:
                 self.drop(name)
                 continue
@@ -118,7 +127,7 @@ def parsed(data: bytes) -> Element | None:
         )
     except etree.XMLSyntaxError:
         return None
-    declared = root.getroottree().docinfo.internalDTD  # type: ignore[attr-defined]
+    declared: Any = root.getroottree().docinfo.internalDTD
     return None if declared is not None and declared.entities() else root
 
 
@@ -128,17 +137,21 @@ def local(tag: str) -> str:
     return tag.rpartition("}")[2]
 
 
+def keys(element: Element) -> list[str]:
+    return cast(list[str], element.keys())
+
+
 def attribute(element: Element, name: str) -> str:
     """By its local name."""
     return next((str(value) for key, value in element.items() if local(key) == name), "")
 
 
 def ancestors(element: Element, *names: str) -> Iterator[Element]:
-    return element.iterancestors(*(f"{{*}}{name}" for name in names))  # type: ignore[arg-type]
+    return element.iterancestors(*(f"{{*}}{name}" for name in names))
 
 
 def descendants(element: Element, *names: str) -> Iterator[Element]:
-    return element.iter(*(f"{{*}}{name}" for name in names))  # type: ignore[arg-type,return-value]
+    return element.iter(*(f"{{*}}{name}" for name in names))
 
 
 def sibling_tag(element: Element, name: str) -> str:
@@ -156,6 +169,11 @@ def remove(element: Element) -> None:
     elif element.tail:
         parent.text = (parent.text or "") + element.tail
     parent.remove(element)
+
+
+def with_breaks(text: str) -> str:
+    """Excel spells a line break `_x000D_`, which would join the words on its two sides."""
+    return _BREAK.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
 def xml_text(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from pii.base.segments import Replacement, Role, Segment
-from pii.formats.office.package import Element, Package, ancestors, descendants, local
+from pii.formats.office.package import Element, Package, ancestors, descendants, local, with_breaks
 from pii.formats.office.slots import Slot, cut, fill_later, joined
 from pii.formats.stock import is_stock
 from pii.formats.tables import cell_segments
@@ -25,7 +25,8 @@ _ASIDES = {
 _BOOKMARK = re.compile(r'(?:\b(?:PAGE|NOTE)?REF|HYPERLINK\s+\\l)\s+"?([\w.]+)"?')
 _PLAIN_FIELD = re.compile(
     r"\s*(?:PAGE|NUMPAGES|SECTIONPAGES|TOC|DATE|TIME|SEQ|FORM[A-Z]+|(?:PAGE|NOTE)?REF|HYPERLINK|)"
-    r'(?:\s++|\\[\w*@#]|MERGEFORMAT|ARABIC|Figure|Table|"[\dMdyHhms ,.:/-]{0,4}"|"[MdyHhms ,.:/-]*")*+'
+    r"(?:\s++|\\[\w*@#]|MERGEFORMAT|ARABIC|Figure|Table"
+    r'|"[\dMdyHhms ,.:/-]{0,4}"|"[MdyHhms ,.:/-]*")*+'
 )
 
 
@@ -118,7 +119,10 @@ def _slots(element: Element, state: str) -> Iterator[tuple[Slot, str]]:
     for child in element:
         name = local(child.tag)
         if name in _TEXT:
-            yield Slot(child.text or "", child), "deleted" if name == "delText" else state
+            yield (
+                Slot(with_breaks(child.text or ""), child),
+                "deleted" if name == "delText" else state,
+            )
         elif name in _CODE:
             yield Slot(child.text or "", child), "code"
         elif name == "fldChar":

@@ -39,5 +39,5 @@ def _values(root: Element) -> Iterator[str]:
     # A run alone may be the "Mark" of "Market", so paragraphs are taken whole, inner ones first.
     for paragraph in reversed(list(descendants(root, "p", "h", "si"))):
         yield "".join(map(str, paragraph.itertext()))
-        paragraph.clear(keep_tail=True)
+        paragraph.clear(keep_tail=True)  # type: ignore[call-arg]
     yield from map(str, root.itertext())

@@ -76,6 +76,13 @@ class Relations:
         self._package.drop(name)
         self._package.drop(_list_of(name))
 
+    def drop_orphans(self) -> None:
+        """The relationships of a part that is not there would never be examined."""
+        wanted = set(map(_list_of, self.sources()))
+        for name in [name for name in self._package.files if name.endswith(".rels")]:
+            if name not in wanted:
+                self._package.drop(name)
+
     def mend(self) -> None:
         package = self._package
         for source in self.sources():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pii.base.segments import Replacement, splice
-from pii.formats.office.package import XML_SPACE, Element, Package, local, xml_text
+from pii.formats.office.package import XML_SPACE, Element, Package, xml_text
 from pii.formats.runs import merged, spread
 
 
@@ -38,5 +38,5 @@ def _fill(slots: Sequence[Slot]) -> None:
                 element.tail = text
                 continue
             element.text = text
-            if "wordprocessingml" in element.tag and local(element.tag) != "p":
+            if "wordprocessingml" in element.tag or "spreadsheetml" in element.tag:
                 element.set(XML_SPACE, "preserve")

@@ -2,14 +2,23 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import cast
 
 from pii.base.findings import PiiType
 from pii.base.segments import Replacement, Role, Segment, splice
 from pii.formats import embedded
 from pii.formats.names import link
 from pii.formats.office.formulas import Formulas
-from pii.formats.office.package import Element, Package, attribute, local, sibling_tag
+from pii.formats.office.package import (
+    Element,
+    Package,
+    attribute,
+    keys,
+    local,
+    sibling_tag,
+    with_breaks,
+)
 from pii.formats.office.paragraphs import field_replacements
 from pii.formats.office.vocabulary import Kind
 from pii.formats.runs import merged, spread
@@ -40,13 +49,13 @@ class Values:
         self._vocabulary, self._formulas = vocabulary, formulas
         self._kinds: dict[tuple[str, str], Kind] = {}
         # Set by a format that has links into its own package.
-        self.link: Callable[[str, str], str] = lambda target, where: link(self._walk, target, where)
+        self.link: Callable[[str, str], str] = partial(link, package.walk)
 
     def visit(self, root: Element, where: str) -> None:
         owned, kinds = self._package.owned, self._kinds
         for element in root.iter():
             tag = element.tag
-            for key, value in element.items():
+            for key, value in cast(list[tuple[str, str]], element.items()):
                 kind = kinds.get((tag, key)) or self._kind(tag, key)
                 if kind is not Kind.SETTING and not (kind is Kind.UNKNOWN and is_setting(value)):
                     self._value(element, key, kind, where)
@@ -69,7 +78,7 @@ class Values:
         return kind
 
     def _value(self, element: Element, key: str | None, kind: Kind, where: str) -> None:
-        old = (element.get(key) if key else element.text) or ""
+        old = with_breaks((element.get(key) if key else element.text) or "")
         if kind is Kind.SETTING or not old or is_schema(old):
             return
         new = embedded.base64_file(self._walk, old, f"{where}, embedded file")
@@ -116,9 +125,9 @@ class Values:
         elif kind in (Kind.VALUE, Kind.FOREIGN):
             if _HARMLESS.fullmatch(old) and kind is Kind.FOREIGN:
                 return old
-            if re.fullmatch(r"-?\d{1,4}|-?\d*\.\d+(?:E[+-]?\d+)?|true|false", old):
-                return old
             hint = _field_name(element) or (name if kind is Kind.FOREIGN else "")
+            if not hint and re.fullmatch(r"-?\d{1,4}|-?\d*\.\d+(?:E[+-]?\d+)?", old):
+                return old
             segment = Segment(old, where, hint, Role.CELL if hint else Role.TEXT)
         elif is_stock(old) or _HARMLESS.fullmatch(old) or (not key and re.fullmatch(NUMBER, old)):
             return old
@@ -183,15 +192,18 @@ def _now_text(element: Element, key: str | None) -> None:
         kinds = {local(item.tag) for item in parent} - {"m"}
         if local(parent.tag) == "sharedItems":
             flags = {"Number": "n" in kinds, "Date": "d" in kinds, "MixedTypes": len(kinds) > 1}
-            kept = {k: v for k, v in parent.items() if k in ("count", "containsBlank", "longText")}
+            kept = {
+                k: parent.get(k, "")
+                for k in keys(parent)
+                if k in ("count", "containsBlank", "longText")
+            }
             parent.attrib.clear()
-            parent.attrib.update(kept | {f"contains{k}": "1" for k, on in flags.items() if on})
+            kept |= {f"contains{kind}": "1" for kind, is_there in flags.items() if is_there}
+            parent.attrib.update(kept)
     elif name == "v" and parent is not None and local(parent.tag) == "cell":
         parent.set("t", "str")
-    elif key and local(key) == "fullDate":
-        del element.attrib[key]
     elif not key or local(key) in ("value", "date-value"):
-        for type_key in [k for k in element.keys() if local(k) == "value-type"]:
+        for type_key in [k for k in keys(element) if local(k) == "value-type"]:
             element.set(type_key, "string")
             if key:
                 element.set(key.replace(local(key), "string-value"), element.attrib.pop(key, ""))

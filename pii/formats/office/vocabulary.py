@@ -49,7 +49,7 @@ OFFICE_OPEN_XML = _table(
             layoutNode@name forEach@name choose@name if@name else@name @forName @refForName
             @styleLbl @ptType @axis @st @cnt @step @hideLastTrans feature@name metadataType@name
             tableStyleInfo@name pivotTableStyleInfo@name @defaultTableStyle @defaultPivotStyle
-            @providerId lvlText@val dataBinding@prefixMappings dataBinding@xpath
+            @providerId lvlText@val
             Anchor attrName strVal@val AppVersion @sqref sqref AutoFill MoveWithCells SizeWithCells
             TextHAlign TextVAlign tav@fmla animMotion@path animEffect@filter @prstName
         """,
@@ -65,9 +65,10 @@ OFFICE_OPEN_XML = _table(
         Kind.VALUE: """
             s@v n@v d@v v lpwstr lpstr bstr i4 i8 r8 filetime docVar@val default@val tag@val
             listItem@value filter@val customFilter@val inputCells@val attr@val identifier
-            @fullDate
         """,
-        Kind.LABEL: "@name @typeface @ascii @hAnsi @eastAsia @cs name@val rFont@val altName@val",
+        Kind.LABEL: """
+            Application @name @typeface @ascii @hAnsi @eastAsia @cs name@val rFont@val altName@val
+        """,
         Kind.PERSON: """
             @author @initials @refreshedBy @userName @lastModifiedBy person@displayName
             cmAuthor@name author@name scenario@user creator lastModifiedBy Manager author
@@ -81,7 +82,8 @@ OFFICE_OPEN_XML = _table(
         """,
         Kind.NAME: """
             bookmarkStart@name hyperlink@anchor definedName@name table@name table@displayName
-            worksheetSource@name
+            worksheetSource@name slicerCacheDefinition@name slicer@cache
+            timelineCacheDefinition@name timeline@cache
         """,
         Kind.SHEET: "sheet@name sheetName@val @sheet",
         Kind.FORMULA: """
