@@ -27,6 +27,7 @@ _REMEMBERED = 64
 _FAINT_SPACE = 0.001  # enough, where the ink has a wide gap too
 _JOINERS = frozenset(".-_:/@")  # in typewriter fonts they have wide gaps of their own
 _TRIM = STRIP_HEIGHT // 5  # rows into which the next line or an underline may reach
+_SPLIT_DOT = re.compile(r"\w\. [a-z\d]|\w \.")
 _SPLIT_ADDRESS = re.compile(
     r"\S+@ [\w-]+\.\S*"  # ines@ example.com
     r"|\S+ @[\w-]+\.\S*"  # ines @example.com
@@ -153,11 +154,13 @@ def _group(characters: list[Character], ink: Pixels) -> list[list[Character]]:
 
 
 def _mend_addresses(groups: list[list[Character]]) -> list[list[Character]]:
-    """The model likes to see a space beside an "@" or a dot."""
+    """The model likes to see a space beside the "@" or a dot of an address or a host name."""
+    pitch = median([b.x - a.x for group in groups for a, b in pairwise(group)] or [0])
     mended: list[list[Character]] = []
     for group in groups:
-        near = mended and group[0].x - mended[-1][-1].x < STRIP_HEIGHT
-        if near and _SPLIT_ADDRESS.fullmatch(f"{_text(mended[-1])} {_text(group)}"):
+        distance = group[0].x - mended[-1][-1].x if mended else math.inf
+        pair = f"{_text(mended[-1])} {_text(group)}" if distance < STRIP_HEIGHT else ""
+        if _SPLIT_ADDRESS.fullmatch(pair) or (distance < 1.4 * pitch and _SPLIT_DOT.search(pair)):
             mended[-1] += group
         else:
             mended.append(group)

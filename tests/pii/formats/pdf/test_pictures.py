@@ -193,6 +193,13 @@ def test_a_picture_that_cannot_be_decoded_is_named():
     assert document.unread == ["Page 1: a picture that is damaged"]
 
 
+def test_addresses_in_a_scanned_typewriter_font_stay_whole():
+    lines = ["ssh ines.vogt@gate.example.com", "from 203.0.113.17 port 22", "cat /etc/mime.types"]
+    printed = drawn(both(lambda canvas: canvas.setFont("Courier", 12), typed(*lines)))
+    document = registry.read(drawn(placed(pdfs.rendered(printed), 0, 0, 0.5)), "scan.pdf")
+    assert text_of(document).split() == " ".join(lines).split()
+
+
 def test_a_box_over_a_scan_is_not_lifted():
     document, copy = sanitized(drawn(both(placed(CARD), operators("68 46 80 17 re f"))))
     assert "Gate seven" in text_of(document) and "Vogt" not in text_of(document)
