@@ -54,7 +54,8 @@ def _recurring(value: str, type: PiiType, sure: bool) -> tuple[Recurring, ...]:
     found = {}
     for text in (value, *_parts(value, type)):
         distinctive = _is_distinctive_name(text, type)
-        found[text] = Recurring(text, type, distinctive, distinctive and sure)
+        loose = distinctive and (sure or type is PiiType.PERSON)
+        found[text] = Recurring(text, type, loose, distinctive and sure)
     return tuple(found.values())
 
 

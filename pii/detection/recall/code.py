@@ -53,7 +53,8 @@ _CLASS_ENDINGS = word_set(
 _HUMPS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DEFINED = re.compile(
     r"^\W{0,12}(?:\d+\W+)?(?:import (\w+)|from (\w+)[\w.]* import\b|class (\w+) ?[(:{])"
-    r"|\b(?:pip3?|npm|apt|apt-get|gem|brew|cargo) install (?:-\S+ )*(\w+)|\brequire\(['\"](\w+)",
+    r"|\b(?:pip3?|npm|apt|apt-get|gem|brew|cargo) install (?:-\S+ )*(\w+)|\brequire\(['\"](\w+)"
+    r"|\b[a-z_]{1,30}\.([A-Z][a-z]{3,30}[A-Z]\w+)\b(?!@)|\b([A-Z][a-z]{3,30}[A-Z]\w+)\(",
     re.MULTILINE,
 )
 
@@ -132,7 +133,7 @@ class Code:
 
     @cached_property
     def _defined(self) -> frozenset[str]:
-        """The libraries and classes that the block imports, installs or defines."""
+        """The libraries that the block imports or installs, and the classes that it uses."""
         return frozenset(
             match[match.lastindex or 0].lower()
             for segment in self._block

@@ -23,7 +23,7 @@ _INSTRUMENT = (
     "|Regulations?|Rules|Statute|Treaty)"
 )
 _INSTRUMENT_BEFORE = re.compile(
-    rf"\b{_INSTRUMENT} (?:of|on|for|against)(?: (?:[A-Z][a-z]+|the|of|and|for))* $"
+    rf"\b{_INSTRUMENT} (?:of|on|for|against)(?: (?:[A-Z][a-z]+|the|of|and|for))* \Z"
 )
 _INSTRUMENT_FIRST = re.compile(rf"{_INSTRUMENT} (?:of|on|for|against)\b")
 _INSTRUMENT_LAST = re.compile(rf"(?: [A-Z][a-z]+){{0,3}} {_INSTRUMENT}\b(?! [A-Z])")

@@ -45,7 +45,6 @@ def _install(name: str, progress: Progress) -> Model:
     if model.int8 and model.folder:
         from pii.detection.recall.int8 import converted
 
-        progress(name, 0, 0)
         converted(model.folder)
     return model
 

@@ -4,6 +4,7 @@ The usual export needs torch, 25 s and 2 GB, and its graph picks one scale for a
 that a text's result depends on its neighbours. This graph scales each token on its own.
 """
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from pii.base.files import write_atomically
 from pii.base.paths import cache_dir
-from pii.detection.recall.checkpoint import fingerprint, read_config
+from pii.detection.recall.checkpoint import read_config
 
 _VERSION = 1
 _MICROSOFT = "com.microsoft"  # ONNX Runtime's fused operators
@@ -22,10 +23,22 @@ _WEIGHT_RANGE = 63
 
 def converted(folder: Path) -> Path:
     """The graph in the cache folder, made on first use."""
-    path = cache_dir() / "models" / f"{fingerprint(folder)}-int8-{_VERSION}.onnx"
+    path = cache_dir() / "models" / f"{_digest(folder)}-int8-{_VERSION}.onnx"
     if not path.is_file():
         write_atomically(path, _Graph(folder).serialized())
     return path
+
+
+def _digest(folder: Path) -> str:
+    """Of samples from all over the weights, so that every copy of a model shares one graph."""
+    weights = folder / "model.safetensors"
+    size = weights.stat().st_size
+    digest = hashlib.sha256((folder / "config.json").read_bytes())
+    with weights.open("rb") as file:
+        for offset in range(0, size, size // 512 + 1):
+            file.seek(offset)
+            digest.update(file.read(4096))
+    return digest.hexdigest()[:20]
 
 
 class _Graph:

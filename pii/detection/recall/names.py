@@ -20,6 +20,7 @@ from pii.detection.recall.words import (
 
 _REACH = 40  # characters to look back
 _MOST_STEPS = 4
+_CUED = 0.9  # the score of a name that its neighbours give away
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſ]"
 _NAME = rf"{_CAPITAL}[^\W\d_]{{1,30}}"
 _PARTICLE = "(?:{})".format("|".join(sorted(PARTICLES - {"y", "e"})))
@@ -29,34 +30,48 @@ _TITLED = re.compile(
     rf"(?P<name>(?:{_CAPITAL}\. ?){{0,3}}(?:{_PARTICLE} ){{0,2}}(?P<word>{_NAME})\b"
     rf"|(?:{_CAPITAL}\.){{1,3}})"
 )
+_UNAMBIGUOUS = {"Mr", "Mrs", "Ms", "Mx", "Herr", "Frau", "Mme"}
+_COMPANY_FORM = re.compile(r",? (?:Inc|Ltd|LLC|LLP|PLC|plc|GmbH|SARL|S\.p\.A|B\.V|Pty)\b")
+_COMPANY_NAME = re.compile(rf"\b(?!The |Dear )(?:{_NAME}(?: & | |-)){{0,2}}{_NAME}\Z")
+_POST_CODE = re.compile(r",? (\d{5})(?=[.,]?(?:\r?\n|$))")
+_LOWER_WORD_AFTER = re.compile(r" ([^\W\d_]{3,30})\b(?![:(_@=]|\.\w)")
 _LEADING_TITLE = re.compile(r"(?:Mrs?|Ms|Mx|Dr|Prof|Dear)\b\.?\s*")
-_LAST_ACRONYM = re.compile(r"(?<=[a-z]) ([A-Z]{2,3})$")
+_LAST_ACRONYM = re.compile(r"(?<=[a-z]) ([A-Z]{2,3})\Z")
 _LINK = re.compile(rf"\.? ?|[-'’‐]| (?:{_PARTICLE} ){{1,2}}")
-_INITIAL_AT_END = re.compile(rf"(?<!\w){_CAPITAL}\.?$")
+_INITIAL_AT_END = re.compile(rf"(?<!\w){_CAPITAL}\.?\Z")
 _BEFORE_PERSON = re.compile(
-    rf"(?<![\w.])(?:{_CAPITAL}\.[ -]?){{1,3}}$|(?<!\w)(?:{_PARTICLE}[ -]|[ODdl]['’]|{_NAME}-)$"
+    rf"(?<![\w.])(?:{_CAPITAL}\.[ -]?){{1,3}}\Z|(?<!\w)(?:{_PARTICLE}[ -]|[ODdl]['’]|{_NAME}-)\Z"
 )
 _AFTER_PERSON = re.compile(
     rf"-{_NAME}\b|-(?!based|led|owned)[a-z]{{2,5}}(?= {_NAME})"
     rf"|,? (?:Jr|Sr|II|III)\b| (?:{_PARTICLE} ){{1,2}}{_NAME}\b"
     rf"| {_CAPITAL}\.(?= {_NAME})"
 )
-_WORD_BEFORE = re.compile(rf"(?<![\w'’])({_NAME}) $")
+_WORD_BEFORE = re.compile(rf"(?<![\w'’])({_NAME}) \Z")
 _WORD_AFTER = re.compile(rf"(?:(?<=\b{_CAPITAL})\.)? ({_NAME})\b(?![:(_@=]|\.\w)")
-_HYPHENATED_BEFORE = re.compile(rf"(?<!\w){_NAME}-$")
+_HYPHENATED_BEFORE = re.compile(rf"(?<!\w){_NAME}-\Z")
 _AFTER_ORG = re.compile(rf"-{_NAME}\b|{LEGAL_FORM}\b| & {_NAME}\b")
 
 
-def titled(text: str) -> Iterator[Span]:
-    """Names that a title or a greeting gives away, whatever the model made of them."""
+def given_away(text: str) -> Iterator[Span]:
+    """Names that a title, a greeting or a legal form gives away, with or without the model."""
     for match in _TITLED.finditer(text):
-        word = match["word"] or ""
-        if match["title"] and word:
-            known = is_proper(word) or not is_ordinary(word) or match["title"] != "Miss"
-        else:
-            known = bool(match["title"]) or (len(word) > 2 and _is_name_like(word))
+        title, word = match["title"], match["word"] or ""
+        if title in _UNAMBIGUOUS or (title and not word):
+            known = True
+        else:  # "Maple Dr. Please call", "Dear Customer"
+            known = (bool(title) and is_proper(word)) or (len(word) > 2 and _is_name_like(word))
         if known:
-            yield Span(*match.span("name"), PiiType.PERSON, 0.9)
+            yield Span(*match.span("name"), PiiType.PERSON, _CUED)
+    for form in _COMPANY_FORM.finditer(text):
+        if name := _COMPANY_NAME.search(text, max(0, form.start() - 2 * _REACH), form.start()):
+            yield Span(name.start(), form.end(), PiiType.ORG, _CUED)
+
+
+def post_code(text: str, span: Span) -> Iterator[Span]:
+    """The number that ends a line after a place's name."""
+    if span.type is PiiType.LOCATION and (code := _POST_CODE.match(text, span.end)):
+        yield Span(*code.span(1), PiiType.ADDRESS, span.score)
 
 
 def joined(text: str, spans: list[Span]) -> list[Span]:
@@ -98,6 +113,10 @@ def whole_name(text: str, span: Span) -> Span:
     last = _LAST_ACRONYM.search(text, start, end)
     if last and span.type is PiiType.PERSON and is_informal(last[1]):
         end = last.start()  # Ines Vogt CEO
+    if span.type is PiiType.PERSON and text[start:end].islower():
+        surname = _LOWER_WORD_AFTER.match(text, end)
+        if surname and is_proper(text[start:end]) and _is_name_like(surname[1]):
+            end = surname.end()
     for _ in range(_MOST_STEPS):
         wider = _earlier(text, start, span.type), _later(text, end, span.type)
         if wider == (start, end):

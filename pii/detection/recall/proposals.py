@@ -14,7 +14,7 @@ from pii.detection.recall.code import Code
 from pii.detection.recall.columns import rest_of_columns
 from pii.detection.recall.commonplace import is_commonplace
 from pii.detection.recall.grounding import NAMES, dropped, ground_span
-from pii.detection.recall.names import joined, titled, whole_name
+from pii.detection.recall.names import given_away, joined, post_code, whole_name
 from pii.detection.recall.passages import is_for_model
 from pii.detection.recall.reader import Span
 from pii.detection.recall.words import WORD, is_ordinary, is_proper
@@ -62,7 +62,7 @@ def _verdicts(
     text, threshold = segment.text, standard.threshold
     spans = sorted(spans, key=lambda span: (span.start, -span.end))
     exempt = sorted(rules.exempt_spans(text)) if spans else []
-    kept = [whole_name(text, span) for span in titled(text)]
+    kept = [whole_name(text, span) for span in given_away(text)]
     for span in joined(text, [span for span in spans if span.score >= threshold]):
         if span.type is not PiiType.CREDENTIAL and _is_inside(span, exempt):
             yield span, DropReason.EXEMPT
@@ -75,7 +75,7 @@ def _verdicts(
         elif is_commonplace(text, span := whole_name(text, span)):
             yield span, DropReason.EXEMPT
         else:
-            kept.append(span)
+            kept += span, *post_code(text, span)
     yield from ((span, None) for span in joined(text, sorted(kept, key=lambda span: span.start)))
     weak = [span for span in spans if threshold * _WORTH_SHOWING <= span.score < threshold]
     taken = {at for span in kept for at in range(span.start, span.end)} if weak else set()
