@@ -31,8 +31,15 @@ class Publication:
 
     def save_items(self) -> list[Item]:
         items = self.items()
-        saved = {item.id: item for item in self.state.store.items()}
-        self.state.store.save_items(item for item in items if item != saved.get(item.id))
+        store = self.state.store
+        saved = {item.id: item for item in store.items()}
+        changed = [item for item in items if item != saved.get(item.id)]
+        with store.db.transaction():
+            if store.decisions.active_ids() != [decision.id for decision in self.state.decisions]:
+                # Another pass follows. Until then, a verdict given meanwhile has to stand.
+                began = {item.id: item for item in self.state.items}
+                changed = [item for item in changed if store.item(item.id) == began[item.id]]
+            store.save_items(changed)
         return items
 
     def copies(self, contents: Sequence[Content]) -> Iterator[tuple[CopyTask, Copy | None]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
+from pii.base.digests import fingerprint
 from pii.run.corpus_files import corpus_lock
 from pii.run.handed_over import judge_only
 from pii.run.index import Totals, totals
@@ -15,6 +16,8 @@ from pii.run.to_corpus import publish_to_corpus
 from pii.run.to_folder import publish_to_folder
 from pii.stores.records import Item, Job, JobKind
 from pii.stores.workspace import Workspace
+
+_PUBLISHED = "published decisions"
 
 WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
     JobKind.FILES: publish_to_folder,
@@ -42,7 +45,14 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         state.share_known()
         decided = [decision.id for decision in state.decisions]
         if store.decisions.active_ids() == decided and store.job() == job:
+            store.save_fact(_PUBLISHED, fingerprint(decided, job.policy))
             return totals(job, items, state.contents)
+
+
+def is_published(store: Workspace) -> bool:
+    """Whether the output shows every decision. A crash may have come between the two."""
+    decided, published = store.decisions.active_ids(), store.fact(_PUBLISHED, str)
+    return published == fingerprint(decided, store.job().policy) if published else not decided
 
 
 def republish(job_id: str, monitor: Monitor | None = None) -> Totals:
