@@ -15,6 +15,7 @@ from pii.detection.folding import fold
 from pii.detection.terms import Haystack, Hit, TermFinder
 from pii.review.current import Current, CurrentBlock
 from pii.review.desk import Desk
+from pii.review.words import excerpt
 from pii.run.naming import name_items
 from pii.run.progress import Monitor
 from pii.run.spans import outside
@@ -22,7 +23,6 @@ from pii.stores.decisions import Place
 from pii.stores.records import Item, JobKind, Span
 
 MAX_LISTED = 2_000  # of each fate
-_CONTEXT_CHARS = 50
 _NAMES_AT_ONCE = 5_000
 
 
@@ -37,9 +37,7 @@ class Fate(StrEnum):
 class Match:
     item: Item
     fate: Fate
-    before: str
-    text: str
-    after: str
+    context: str
     place: Place | None  # None for a match in the item's path
 
 
@@ -161,9 +159,7 @@ def _fate(item: Item, shows: bool, partly: bool) -> Fate:
 
 
 def _match(item: Item, fate: Fate, text: str, hit: Hit, place: Place | None) -> Match:
-    before = text[max(0, hit.start - _CONTEXT_CHARS) : hit.start]
-    after = text[hit.end : hit.end + _CONTEXT_CHARS]
-    return Match(item, fate, before, text[hit.start : hit.end], after, place)
+    return Match(item, fate, excerpt(text, hit.start, hit.end), place)
 
 
 def _places(number: int) -> str:

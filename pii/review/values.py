@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pii.base.findings import Detector, PiiType
 from pii.review.desk import Desk
+from pii.review.words import excerpt
 from pii.run.progress import Monitor
 from pii.stores.decisions import Place
 from pii.stores.records import Item, Value
@@ -25,6 +26,13 @@ class ValueRow:
 class Occurrences:
     count: int
     items: list[Item]
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    item: Item
+    place: Place
+    context: str
 
 
 def values(desk: Desk, monitor: Monitor | None = None) -> list[ValueRow]:
@@ -53,14 +61,16 @@ def occurrences(desk: Desk, text: str, monitor: Monitor | None = None) -> Occurr
     return Occurrences(count, items)
 
 
-def places(desk: Desk, text: str, items: list[Item]) -> Iterator[Place]:
+def places(desk: Desk, text: str, items: list[Item]) -> Iterator[Occurrence]:
     """Where a value is hidden in these items. Each is read only when its turn comes."""
     current = desk.current()
     for item in items:
         for block in current.of(desk.content(item)).blocks():
             if numbers := {n for n, value in enumerate(block.values) if value.text == text}:
-                spans = (span for span in block.spans if span.value in numbers)
-                yield from (block.place(s.segment, s.start, s.end, item) for s in spans)
+                for span in (span for span in block.spans if span.value in numbers):
+                    place = block.place(span.segment, span.start, span.end, item)
+                    context = excerpt(block.segments[span.segment].text, span.start, span.end)
+                    yield Occurrence(item, place, context)
 
 
 def _add(row: ValueRow, value: Value, copies: int) -> None:

@@ -68,6 +68,7 @@ _KINDS = {
     Quarantine: "items held back",
 }
 _QUOTED_CHARS = 40
+_CHARS_BEFORE, _CHARS_AFTER = 25, 70
 
 
 def hold_reason(reason: HoldReason) -> str:
@@ -103,6 +104,13 @@ def drop_reason(reason: DropReason) -> str:
 
 def detector(name: str) -> str:
     return _DETECTORS.get(name) or rules.explain(name) or f"Found by the rule {name}"
+
+
+def excerpt(text: str, start: int, end: int) -> str:
+    """A span in quotes, with a little of what stands around it, on one line."""
+    first, last = max(0, start - _CHARS_BEFORE), end + _CHARS_AFTER
+    line = " ".join(f"{text[first:start]}«{text[start:end]}»{text[end:last]}".split())
+    return f"{'…' if first else ''}{line}{'…' if last < len(text) else ''}"
 
 
 def kind(action: Action) -> str:

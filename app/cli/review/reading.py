@@ -104,7 +104,7 @@ def search(context: typer.Context, text: Text, as_json: AsJson = False) -> None:
     with desk_of(context) as desk:
         found = search(desk, text)
     for match in found.matches:
-        item, around = match.item, f"{match.before}{match.text}{match.after}"
+        item, around = match.item, match.context
         if as_json:
             where = "text" if match.place else "name"
             json_line(id=item.id, path=item.path, fate=match.fate, where=where, context=around)

@@ -1,0 +1,1 @@
+"""The review's views and dialogs that stand beside the main window."""

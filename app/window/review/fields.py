@@ -1,0 +1,91 @@
+"""Inputs that several of the review's dialogs have."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QPushButton, QWidget
+
+from app.window.kit.labels import Label
+from app.window.kit.panels import Part, holding, row
+from pii.base.errors import InputError
+from pii.base.findings import PiiType
+
+
+def button(text: str, pressed: Callable[[], object]) -> QPushButton:
+    """One that Enter in a dialog does not press."""
+    made = QPushButton(text)
+    made.setAutoDefault(False)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def form(*rows: tuple[str, Part]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setSpacing(10)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for title, part in rows:
+        field = part if isinstance(part, QWidget) else holding(row(part))
+        field.setAccessibleName(title)
+        layout.addRow(Label(title), field)
+    return layout
+
+
+def secret_field() -> QLineEdit:
+    field = QLineEdit()
+    field.setEchoMode(QLineEdit.EchoMode.Password)
+    return field
+
+
+def choose_file(
+    parent: QWidget, start: str, kinds: str, chosen: Callable[[str], object], to_save: bool
+) -> None:
+    dialog = QFileDialog(parent, "", start, kinds)
+    if to_save:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(chosen)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+def unused_path(name: str, suffix: str) -> Path:
+    """In the user's documents."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(documents) if Path(documents).is_dir() else Path.home()
+    path, number = folder / f"{name}{suffix}", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{name}-{number}{suffix}"
+    return path
+
+
+class PathField(QWidget):
+    def __init__(self, path: Path | None, kinds: str, to_save: bool) -> None:
+        super().__init__()
+        self.edit = QLineEdit(str(path or ""))
+
+        def browse() -> None:
+            choose_file(self, self.edit.text(), kinds, self.edit.setText, to_save)
+
+        self.setLayout(row(self.edit, button("Browse…", browse)))
+        self.setFocusProxy(self.edit)
+
+    def path(self) -> Path:
+        typed = self.edit.text().strip().strip('"')
+        if not typed:
+            raise InputError("Name the file first.")
+        # A window has no current folder that its user would know of.
+        return Path.home() / Path(typed).expanduser()
+
+
+class TypeBox(QComboBox):
+    def __init__(self, chosen: PiiType) -> None:
+        super().__init__()
+        self.addItems(list(PiiType))
+        self.setCurrentText(chosen)
+        self.setAccessibleName("Type")
+
+    def type(self) -> PiiType:
+        return PiiType(self.currentText())

@@ -1,0 +1,131 @@
+"""The policy editor. It reads and writes the policy file, and needs no job."""
+
+import secrets
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QTabWidget, QWidget
+
+from app.window.kit.dialogs import Dialog
+from app.window.kit.labels import ElidedLabel, Label
+from app.window.kit.panels import column, holding, row
+from app.window.kit.theme import Tone
+from app.window.review.entries import Entry, EntryList
+from app.window.review.fields import button, choose_file
+from pii.base.errors import InputError
+from pii.base.findings import PiiType
+from pii.base.paths import config_dir
+from pii.base.policy import Pattern, Policy, Preset, load_policy, save_policy
+
+_KINDS = "Policy files (*.toml);;All files (*)"
+_TYPE_COLUMNS = 3
+
+
+class PolicyDialog(Dialog):
+    saved = Signal(object, object)  # the Policy, and the Path of its file
+
+    def __init__(self, parent: QWidget | None, path: Path | None, policy: Policy) -> None:
+        """The file, if there is one, has the last word: it may have been edited since."""
+        super().__init__(parent, "Policy")
+        self._preset: Preset | None = None
+        self._path = path or config_dir() / "policies" / f"policy-{secrets.token_hex(3)}.toml"
+        self.declared = EntryList(
+            "Term",
+            "Hidden in any letter case, in file names and in flag mode too. You can paste a list.",
+            "A client, a person or a project",
+            PiiType.ORG,
+        )
+        self.allowed = EntryList(
+            "Value",
+            "Left as they are: exact values, hosts with a wildcard, and address ranges.",
+            "One at a time, such as *.example.com or 10.0.0.0/8",
+            None,
+        )
+        self.patterns = EntryList(
+            "Pattern",
+            "Regular expressions, in RE2 syntax, for your own kinds of identifier.",
+            r"EMP-\d{6}",
+            PiiType.ID_NUMBER,
+        )
+        self.types = {type: QCheckBox(type) for type in PiiType}
+        self._file = ElidedLabel(str(self._path), Tone.MUTED)
+        self._lay_out()
+        self._fill(policy)
+        if self._path.exists():
+            self.load(self._path)
+
+    def policy(self) -> Policy:
+        declare: dict[PiiType, tuple[str, ...]] = {}
+        for text, type in self.declared.entries():
+            declare[type] = (*declare.get(type, ()), text)
+        return Policy(
+            self._preset,
+            tuple(entry.text for entry in self.allowed.entries()),
+            tuple(type for type, box in self.types.items() if not box.isChecked()),
+            declare,
+            tuple(Pattern(type, regex) for regex, type in self.patterns.entries()),
+        )
+
+    def load(self, path: Path) -> None:
+        try:
+            self._fill(load_policy(path))
+        except InputError as error:
+            self.show_problem(error)
+            return
+        self.problem.say("")
+        self._path = path
+        self._file.setText(str(path))
+
+    def save(self, path: Path | None = None) -> None:
+        path, policy = path or self._path, self.policy()
+        try:
+            if path.is_file() and path.stat().st_size:
+                load_policy(path)  # what cannot be read as a policy is not ours to overwrite
+            save_policy(path, policy)
+        except InputError as error:
+            self.show_problem(error)
+            return
+        self.accept()
+        self.saved.emit(policy, path)
+
+    def _lay_out(self) -> None:
+        tabs = QTabWidget()
+        tabs.addTab(self.declared, "Always &hide")
+        tabs.addTab(self.allowed, "&Allow")
+        tabs.addTab(self._types_page(), "&Types")
+        tabs.addTab(self.patterns, "&Patterns")
+        files = row(
+            Label("File"),
+            self._file,
+            button("&Open…", lambda: self._choose(to_save=False)),
+            button("Save as…", lambda: self._choose(to_save=True)),
+        )
+        files.setStretch(1, 1)
+        self.body.addWidget(tabs, 1)
+        self.body.addLayout(files)
+        self.add_cancel()
+        self.add_button("Save", self.save, default=True)
+        self.declared.setFocus()
+        self.resize(700, 500)
+
+    def _types_page(self) -> QWidget:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(10)
+        for number, box in enumerate(self.types.values()):
+            grid.addWidget(box, *divmod(number, _TYPE_COLUMNS))
+        hint = Label("A type without a tick is left as it is, but for declared terms.", Tone.MUTED)
+        page = column(hint, grid, None, spacing=14)
+        page.setContentsMargins(0, 12, 0, 0)
+        return holding(page)
+
+    def _choose(self, to_save: bool) -> None:
+        then = self.save if to_save else self.load
+        choose_file(self, str(self._path), _KINDS, lambda name: then(Path(name)), to_save)
+
+    def _fill(self, policy: Policy) -> None:
+        self._preset = policy.preset
+        self.declared.set_entries(Entry(*declared) for declared in policy.declared().items())
+        self.allowed.set_entries(Entry(value, PiiType.OTHER) for value in policy.allow)
+        self.patterns.set_entries(Entry(one.regex, one.type) for one in policy.patterns)
+        for type, box in self.types.items():
+            box.setChecked(type not in policy.off)

@@ -1,0 +1,97 @@
+"""Releasing the sanitized copies with their report."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from app import wording
+from app.window.kit.panels import Banner, holding
+from app.window.kit.theme import Tone
+from app.window.review.fields import PathField, form, unused_path
+from app.window.review.working import WorkingDialog
+from pii.base.errors import InputError
+from pii.review.desk import Desk
+from pii.review.release import REPORT, Released, open_points, release
+from pii.review.sample import Round, latest_round, passed_items
+
+
+class ReleaseDialog(WorkingDialog):
+    def __init__(self, parent: QWidget | None, desk: Desk) -> None:
+        super().__init__(
+            parent,
+            "Release",
+            "The copies that passed go out with a report, which holds no value and no real path.",
+        )
+        self._id, self._is_ready, self._is_open = desk.job.id, False, False
+        self.standing = Banner()
+        self.kind = QComboBox()
+        self.kind.addItems(["A zip file", "A folder"])
+        self.to = PathField(unused_path(f"release-{self._id}", ".zip"), "", to_save=True)
+        self.override = QCheckBox("Release &anyway. The report states this first.")
+        self.override.hide()
+        self._choices = holding(form(("As", self.kind), ("To", self.to)))
+        self._choices.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
+        for widget in (self.standing, self._choices, self.override):
+            self.body.addWidget(widget)
+        self._close = self.add_cancel()
+        self.release_button = self.add_button("Release", self.release, default=True)
+        self.override.toggled.connect(self._enable)
+        self.kind.currentIndexChanged.connect(lambda: self.to.edit.setText(self._named()))
+        self.to.setFocus()
+        self._enable()
+        self.work(
+            lambda _: (open_points(desk), len(passed_items(desk)), latest_round(desk)), self._begin
+        )
+
+    def release(self) -> None:
+        if self.is_working or not self.release_button.isEnabled():
+            return
+        self.to.edit.setText(self._named())
+        try:
+            to, override = self.to.path(), self.override.isChecked()
+        except InputError as error:
+            self.show_problem(error)
+            return
+        self.work(lambda monitor: release(self._id, to, override, monitor), self._end)
+
+    def _named(self) -> str:
+        """The name says whether it is a zip, so it has to agree with the choice."""
+        typed = self.to.edit.text().strip().strip('"')
+        stem = typed[: -len(".zip")] if typed.lower().endswith(".zip") else typed
+        return f"{stem}.zip" if stem and self.kind.currentIndex() == 0 else stem
+
+    def _begin(self, found: tuple[list[str], int, Round | None]) -> None:
+        points, passed, latest = found
+        self._is_ready, self._is_open = True, bool(points)
+        self.override.setVisible(self._is_open)
+        if points:
+            self.standing.say("\n".join(["The review is not finished.", *points]), Tone.WARNING)
+        else:
+            claim = latest.claim if latest else "No sample was drawn, so the report makes no claim."
+            is_sound = latest and not (latest.leaks or latest.misses_target)
+            said = f"The queue is clear, and {wording.count(passed, 'item')} will go out.\n{claim}"
+            self.standing.say(said, Tone.GOOD if is_sound else Tone.ACCENT)
+        self._enable()
+
+    def _enable(self) -> None:
+        is_allowed = not self._is_open or self.override.isChecked()
+        self.release_button.setEnabled(self._is_ready and is_allowed)
+
+    def _end(self, released: Released) -> None:
+        said = f"Released {wording.count(released.items, 'item')} and {REPORT} to\n{released.path}"
+        self.standing.say(said, Tone.GOOD)
+        self._is_ready = False
+        for widget in (self._choices, self.override, self.release_button):
+            widget.hide()
+        self.add_button("Show in &folder", lambda: _reveal(released.path))
+        self._close.setText("Close")
+        self._close.setDefault(True)
+        self._close.setFocus()
+        self._enable()
+        self.adjustSize()
+
+
+def _reveal(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path if path.is_dir() else path.parent))

@@ -1,0 +1,174 @@
+"""The Values view: each distinct value of the job, so that one false alarm is one decision."""
+
+from itertools import islice, takewhile
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QSplitter, QStackedWidget, QWidget
+
+from app import wording
+from app.faults import explain
+from app.window.kit.background import Task
+from app.window.kit.labels import Label
+from app.window.kit.panels import EmptyState, column, row
+from app.window.kit.theme import Tone, type_ink
+from app.window.review.fields import button
+from app.window.review.table import Column, Table
+from pii.base.findings import PiiType
+from pii.review.desk import Desk
+from pii.review.values import Occurrence, ValueRow, places, values
+from pii.run.progress import Monitor
+from pii.stores.decisions import Keep, Retype
+
+_MOST_PLACES = 300
+_FILTER_DELAY_MS = 150
+_COLUMNS: list[Column[ValueRow]] = [
+    Column("Value", lambda row: row.text),
+    Column("Token", lambda row: row.token or "varies", 22),
+    Column("Type", lambda row: row.type, 14, ink=lambda row: type_ink(row.type)),
+    Column("Detector", lambda row: row.detector, 13),
+    Column("Lowest score", lambda row: row.score, 12, ".2f"),
+    Column("Places", lambda row: row.count, 8, ","),
+    Column("Items", lambda row: len(row.items), 7, ","),
+]
+_PLACE_COLUMNS: list[Column[Occurrence]] = [
+    Column("Item", lambda one: one.item.path, 34),
+    Column("Where it stands", lambda one: one.context),
+]
+
+
+class ValuesView(QWidget):
+    jump = Signal(object)  # a Place
+    decide = Signal(object)  # an Action that applies everywhere
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._desk: Desk | None = None
+        self._all: list[ValueRow] = []
+        self._loading, self._placing = Task(self), Task(self)
+        self.filter = QLineEdit(placeholderText="Filter by value, token, type or detector")
+        self.filter.setClearButtonEnabled(True)
+        self.table = Table("Values", _COLUMNS, sortable=True)
+        self.places = Table("Places of the value", _PLACE_COLUMNS)
+        self._total, self._empty = (
+            Label(tone=Tone.MUTED),
+            EmptyState("values", "Reading the values…"),
+        )
+        self._keep, self._retype = button("Keep everywhere…", self.keep), self._type_button()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty)
+        self._pages.addWidget(self._tables())
+        bar = row(self.filter, self._total, self._retype, self._keep, spacing=10, margin=10)
+        self.setLayout(column(bar, self._pages, spacing=0))
+        self._connect()
+        self._show_places()
+
+    def load(self, desk: Desk) -> None:
+        self._desk = desk
+        self._loading.cancel()
+        task = self._loading = Task(self)
+        task.start(
+            lambda: values(desk, Monitor(should_stop=task.is_cancelled)), self._loaded, self._failed
+        )
+
+    def focus(self) -> None:
+        self._pages.setFocus()
+
+    def current(self) -> ValueRow | None:
+        return self.table.current()
+
+    def keep(self) -> None:
+        if value := self.current():
+            self.decide.emit(Keep(value.text))
+
+    def retype(self, type: PiiType) -> None:
+        if value := self.current():
+            self.decide.emit(Retype(value.text, type))
+
+    def _tables(self) -> QSplitter:
+        splitter = QSplitter(Qt.Orientation.Vertical)
+        for stretch, table in ((3, self.table), (1, self.places)):
+            table.setProperty("flat", True)
+            splitter.addWidget(table)
+            splitter.setStretchFactor(splitter.count() - 1, stretch)
+        splitter.setChildrenCollapsible(False)
+        splitter.setFocusProxy(self.table)
+        return splitter
+
+    def _type_button(self) -> QPushButton:
+        made = QPushButton("Change type")
+        menu = QMenu(made)
+        for type in PiiType:
+            menu.addAction(type).triggered.connect(lambda _=False, type=type: self.retype(type))
+        made.setMenu(menu)
+        return made
+
+    def _connect(self) -> None:
+        delay = QTimer(self, singleShot=True, interval=_FILTER_DELAY_MS)
+        delay.timeout.connect(self._apply_filter)
+        self.filter.textChanged.connect(lambda: delay.start())
+        self.filter.returnPressed.connect(self._filter_and_go)
+        self.table.selectionModel().currentRowChanged.connect(self._show_places)
+        self.table.rows.modelReset.connect(self._show_places)
+        self.table.activated.connect(self._open_place)
+        self.places.activated.connect(self._open_place)
+
+    def _loaded(self, rows: list[ValueRow]) -> None:
+        self._all = rows
+        self._apply_filter()
+
+    def _failed(self, error: Exception) -> None:
+        self._empty.say("error", "The values cannot be read", explain(error))
+        self._pages.setCurrentIndex(0)
+
+    def _filter_and_go(self) -> None:
+        self._apply_filter()
+        self.focus()
+
+    def _apply_filter(self) -> None:
+        wanted = self.filter.text().strip().casefold()
+        shown = [
+            row
+            for row in self._all
+            if wanted in f"{row.text}\0{row.token}\0{row.type}\0{row.detector}".casefold()
+        ]
+        self.table.fill(shown)
+        total = wording.count(len(self._all), "value")
+        self._total.setText(f"{len(shown):,} of {total}" if wanted else total)
+        if self._all:
+            self._empty.say(
+                "search", "No value matches", "Search looks in the text that shows, too."
+            )
+        else:
+            self._empty.say(
+                "values", "Nothing is hidden", "Values appear here once they are found."
+            )
+        had_focus = self._pages.hasFocus()
+        self._pages.setCurrentIndex(1 if shown else 0)
+        self._pages.setFocusProxy(self.table if shown else self.filter)
+        if had_focus:
+            self.focus()
+
+    def _show_places(self) -> None:
+        value, desk = self.current(), self._desk
+        self._keep.setEnabled(value is not None)
+        self._retype.setEnabled(value is not None)
+        self._placing.cancel()
+        self.places.rows.show([])
+        if value and desk:
+            found = islice(places(desk, value.text, value.items), _MOST_PLACES)
+            task = self._placing = Task(self)
+            task.start(
+                lambda: list(takewhile(lambda _: not task.is_cancelled(), found)), self.places.fill
+            )
+
+    def _open_place(self) -> None:
+        value, desk = self.current(), self._desk
+        if chosen := self.places.current():
+            self.jump.emit(chosen.place)
+        elif value and desk:
+            first = islice(places(desk, value.text, value.items), 1)
+            Task(self).start(lambda: list(first), self._jump_to_first)
+
+    def _jump_to_first(self, found: list[Occurrence]) -> None:
+        if found:
+            self.jump.emit(found[0].place)
