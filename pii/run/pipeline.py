@@ -67,7 +67,7 @@ def run(
     with output_lock(job), closing(_open(job)) as store:
         _prepare_output(job, store, monitor)
         found = scan(plan.source, job.id, _settings(job, examiner), store, monitor)
-        to_examine = found.to_examine(store.contents())
+        to_examine = found.to_examine()
         if examiner and to_examine:
             monitor.advance(Phase.STARTING)
             examiner.start()

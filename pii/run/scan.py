@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -24,15 +24,16 @@ _SPOOL_BYTES = 4 << 20
 
 @dataclass
 class Scan:
+    earlier: dict[str, Content]
     items: list[Item] = field(default_factory=list)
     originals: dict[str, Original] = field(default_factory=dict)
     stamps: dict[str, tuple[int, int]] = field(default_factory=dict)  # size and time, by item
 
-    def to_examine(self, contents: dict[str, Content]) -> list[Original]:
+    def to_examine(self) -> list[Original]:
         return [
             original
             for id, original in self.originals.items()
-            if id not in contents or contents[id].key != original.key
+            if id not in self.earlier or self.earlier[id].key != original.key
         ]
 
     def changed_since(self) -> Iterator[Item]:
@@ -43,8 +44,8 @@ class Scan:
 
 
 def scan(source: Source, job_id: str, settings: str, store: Workspace, monitor: Monitor) -> Scan:
-    """`settings` stands for all that detection depends on, beside the bytes and their format."""
-    result, spool, spooled = Scan(), {}, 0
+    """`settings` stands for all that detection depends on, beside the bytes and their suffix."""
+    result, spool, spooled = Scan(store.contents()), {}, 0
     for position, entry in enumerate(source.entries()):
         monitor.advance(Phase.SCANNING, position)
         item = _item(entry, position, job_id)
@@ -105,18 +106,31 @@ def _fingerprinted(item: Item, entry: Entry, settings: str, found: Scan, monitor
     content = entry.sha256 or digest
     if not head:
         return replace(item, content=content, status=Status.SKIPPED, error="empty")
-    suffixes = (
-        "".join(PurePosixPath(item.path).suffixes[-2:]) if entry.suffix is None else entry.suffix
-    )
-    format = entry.format or registry.format_name(f"item{suffixes}", head)
+    suffixes = _suffixes(item.path) if entry.suffix is None else entry.suffix
     # Duplicates are read once, by a name that says more than "text" if one of them has one.
     first = found.originals.get(content)
-    if first is None or (first.format == registry.TEXT and format != registry.TEXT):
-        key = f"{settings}/{format}/{digest}"
+    if first is None or (_says_format(f"item{suffixes}") and not _says_format(first.name)):
+        key = f"{settings}/{entry.format or suffixes.rpartition('.')[2]}/{digest}"
+        earlier = found.earlier.get(content)
+        if earlier and earlier.key == key:
+            format = earlier.format  # telling it from the bytes is most of the time of a re-run
+        else:
+            format = entry.format or registry.format_name(f"item{suffixes}", head)
         found.originals[content] = Original(
             content, digest, key, format, f"item{suffixes}", item.file, entry.size, entry.holds
         )
     return replace(item, content=content)
+
+
+def _suffixes(path: str) -> str:
+    """The last two, as in `.jsonl.gz`."""
+    parts = path.rpartition("/")[2].lstrip(".").lower().split(".")
+    return "".join(f".{part}" for part in parts[1:][-2:])
+
+
+@lru_cache(maxsize=1_000)
+def _says_format(name: str) -> bool:
+    return registry.format_name(name, b"") != registry.TEXT
 
 
 def _hash_file(path: str, monitor: Monitor) -> tuple[str, bytes, tuple[int, int]]:

@@ -5,7 +5,7 @@ import random
 
 PROSE = (
     "The committee heard {name} on the storage plan, and agreed that nothing needs to change yet.",
-    "On {day} March the applicant wrote to the office in {city}, asking for a copy of the decision.",
+    "On {day} March the applicant wrote to the office in {city}, asking for the decision.",
     "The court found that the delay of {day} months could not be put down to the applicant alone.",
     "It was raining, so the work at the yard was late, and the second shift was sent home early.",
     "According to {name}, the figures for the year had been checked twice before they were sent.",
@@ -56,7 +56,7 @@ def log_lines(seed=1):
                 f"INFO gateway: GET /api/v2/orders/{took} from {address} status=200 took={took}ms",
                 f"INFO mailer: receipt queued for {mail} size={took}kB template=receipt_v3",
                 f"WARN limiter: too many requests from {address} for {mail} window=60s",
-                f"DEBUG worker-{took % 8}: flushed {took} rows to the journal, queue depth {who % 9}",
+                f"DEBUG worker-{took % 8}: flushed {took} rows to the journal, queued {who % 9}",
             )
         )
         yield f"2026-04-11T{clock}.{took:03}Z {event}\n"
