@@ -56,7 +56,7 @@ class Placeholders:
 
     def token(self, value: Value) -> str:
         if value.detector == HOME_FOLDER:
-            return HOME
+            return f"{HOME}/" if value.text.endswith("\\") else HOME
         if value.detector == Detector.FORMAT and GUESSABLE_ID.fullmatch(value.text):
             return self._keyed(value.text)
         name = type_name(value.text, value.type, value.detector)

@@ -1,5 +1,6 @@
 """What differs between the `documents` and the `trajectories` preset."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from pii.run.placeholders import HOME, HOME_FOLDER, WRITTEN, type_name
 from pii.run.spans import outside
 
 _GUESSED_TYPES = frozenset({PiiType.PERSON, PiiType.ORG, PiiType.LOCATION, PiiType.OTHER})
+_BACKSLASHES = re.compile(r"\\++(?=[^\"'\s])")
 
 
 def scan(preset: Preset, segments: Sequence[Segment]) -> list[Finding]:
@@ -53,9 +55,12 @@ def with_home_folders(
             before = merged[index - 1] if index else None
             free_from = before.end if before and before.segment == finding.segment else 0
             if start is not None and start >= free_from:
-                homes[index] = replace(finding, start=start, detector=HOME_FOLDER)
+                after = merged[index + 1] if index + 1 < len(merged) else None
+                free_to = after.start if after and after.segment == finding.segment else None
+                end = _past_backslashes(segment.text, finding, free_to)
+                homes[index] = replace(finding, start=start, end=end, detector=HOME_FOLDER)
     in_keys = {
-        index: segments[home.segment].text[home.start : home.end]
+        index: segments[home.segment].text[home.start : merged[index].end]
         for index, home in homes.items()
         if segments[home.segment].role is Role.KEY
     }
@@ -71,8 +76,15 @@ def stand_in(preset: Preset, finding: Finding) -> str:
     if preset is Preset.DOCUMENTS:
         return make_token(finding.type, 1)
     if finding.detector == HOME_FOLDER:
-        return HOME
+        return f"{HOME}/"
     return f"<{type_name('', finding.type, finding.detector)}_1>"
+
+
+def _past_backslashes(text: str, name: Finding, free_to: int | None) -> int:
+    """A Windows home takes its next separator along, to become `~/` like any other."""
+    separator = _BACKSLASHES.match(text, name.end, len(text) if free_to is None else free_to + 1)
+    is_windows = separator and text.endswith(separator[0], 0, name.start)
+    return separator.end() if separator and is_windows else name.end
 
 
 def _spared(segment: Segment, finding: Finding) -> bool:

@@ -1,10 +1,11 @@
 """Choosing the arrangement of an item."""
 
+from app.window.conversation.layout import as_conversation
 from app.window.viewer.sections import Arrangement, Section, by_origin
 from pii.review.view import ItemView
 
 # The first that takes an item arranges it.
-ARRANGEMENTS: tuple[Arrangement, ...] = ()
+ARRANGEMENTS: tuple[Arrangement, ...] = (as_conversation,)
 
 
 def arrange(view: ItemView) -> list[Section]:

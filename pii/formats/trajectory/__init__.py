@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from pii.base.decoding import decode
-from pii.base.errors import ItemError, NoTextError
-from pii.base.segments import Replacement, Segment
+from pii.base.errors import NoTextError
+from pii.base.segments import Segment
 from pii.formats import json_leaves, json_text, sniffing, stream
 from pii.formats import text as plain
 from pii.formats.document import Budget, Document, Edits
-from pii.formats.trajectory.reading import Part, parts
+from pii.formats.trajectory.fields import fields
+from pii.formats.trajectory.layout import Layout
+from pii.formats.trajectory.reading import parts
+from pii.formats.trajectory.structure import says_nothing
 
 FORMAT = "trajectory"
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj")
@@ -26,8 +29,10 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
 
 
 def parse(text: str, encoding: str, first_line: int = 1) -> Document:
-    segments = [part.segment for part in parts(text, first_line)]
-    return Document(FORMAT, segments, text.encode(), encoding=encoding)
+    read = parts(text, first_line)
+    return Document(
+        FORMAT, [part.segment for part in read], Layout.pack(text, read), encoding=encoding
+    )
 
 
 def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
@@ -37,37 +42,19 @@ def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
-    text = document.layout.decode()
-    if edits.replacements:
-        read = parts_of(document)
-        text = json_leaves.rewrite(
-            text,
-            (
-                (field.leaf(), in_field(read[index], replacements))
-                for index, replacements in edits.replacements.items()
-                for field in read[index].fields
-            ),
-        )
-    return text.encode(document.encoding, errors="replace")
+    layout = Layout.of(document)
+    changes = []
+    for index, replacements in edits.replacements.items():
+        text = document.segments[index].text
+        for spot in layout.spots(index):
+            leaf = json_leaves.Leaf(text, spot.role, "", "", 0, spot.quotes, spot.offset)
+            changes.append((leaf, layout.in_field(index, replacements)))
+    return json_leaves.rewrite(layout.text, changes).encode(document.encoding, errors="replace")
 
 
 def read_back(copy: bytes, document: Document) -> list[Segment]:
-    return parse(copy.decode(document.encoding), document.encoding).segments
-
-
-def parts_of(document: Document) -> list[Part]:
-    """One for each segment."""
-    read = parts(document.layout.decode())
-    if [part.segment.text for part in read] != [segment.text for segment in document.segments]:
-        raise ItemError("it was read by another version of Hushmark; run the job again")
-    return read
-
-
-def in_field(part: Part, replacements: list[Replacement]) -> list[Replacement]:
-    """A segment's replacements, in the offsets of its fields."""
-    if part.is_picture:
-        return [Replacement(0, len(part.fields[0].text), replacements[0].token)]
-    return replacements
+    read = fields(copy.decode(document.encoding))
+    return [Segment(field.text) for field in read if not says_nothing(field)]
 
 
 def _as_conversations(pieces: Iterator[Document]) -> Iterator[Document]:

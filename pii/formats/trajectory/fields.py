@@ -1,7 +1,7 @@
 """The keys, strings and numbers of a trajectory, each with the objects around it.
 
-What a field is depends on its siblings and its ancestors, so this walks parsed JSON. Where a field
-is written is worked out only for those that change, and `json_leaves` splices them.
+What a field is depends on its siblings and its ancestors, so this walks parsed JSON. Its scalars
+come in the order in which they are written, which gives each its place.
 """
 
 import re
@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role
-from pii.formats.json_leaves import MAX_DEPTH, Leaf, Quotes
+from pii.formats.json_leaves import MAX_DEPTH, Quotes
 from pii.formats.trajectory import embedded
 from pii.formats.trajectory.embedded import Number, Parsed
 from pii.formats.trajectory.turns import CALL_TYPES, TURN_LISTS, Turn
@@ -26,6 +26,18 @@ _PAYLOADS = frozenset(
     | {"input_schema", "state", "headers"}
 )
 _CONTEXT_CHARS = 300
+
+
+Path = tuple[str | int, ...]
+
+
+class Spot(Struct, array_like=True, gc=False):
+    """Where a field is written. `quotes` and `offset` are those of a `json_leaves.Leaf`."""
+
+    quotes: Quotes
+    offset: int
+    role: Role
+    path: Path  # in its record. In JSON inside a string, that string's path
 
 
 class Json:
@@ -42,14 +54,13 @@ class Json:
 
     @cached_property
     def quotes(self) -> Quotes:
-        return self.outer.leaf().quotes if self.outer else ()
+        return self.outer.spot().quotes if self.outer else ()
 
 
 class Node(Struct):
     """An object or an array."""
 
-    parent: "Node | None"
-    key: str | int  # in its parent
+    path: Path
     name: str  # the nearest key above it
     members: Mapping[str, object]  # none in an array
     json: Json | None  # None for text around a file's records
@@ -71,20 +82,21 @@ class Field(Struct):
     def name(self) -> str:
         return self.key if isinstance(self.key, str) else self.node.name
 
-    def leaf(self) -> Leaf:
-        json = self.node.json
-        if json is None:
-            return Leaf(self.text, self.role, "", "", 0, (), self.offset)
-        span = json.spans[self.number]
-        if self.role is Role.DATA:
-            return Leaf(self.text, self.role, "", "", 0, json.quotes, span[0])
-        return Leaf(self.text, self.role, "", "", 0, (*json.quotes, span), self.offset)
+    def spot(self) -> Spot:
+        node, role = self.node, self.role
+        if node.json is None:
+            return Spot((), self.offset, role, ())
+        span, quotes = node.json.spans[self.number], node.json.quotes
+        path = node.path if quotes else (*node.path, self.key)
+        if role is Role.DATA:
+            return Spot(quotes, span[0], role, path)
+        return Spot((*quotes, span), self.offset, role, path)
 
 
 def fields(text: str, first_line: int = 1) -> list[Field]:
     """Of JSON or JSON Lines, in order. What does not parse is text, so nothing is left out."""
     walk = _Walk()
-    top = Node(None, "", "", {}, None, Turn(), False, 0)
+    top = Node((), "", {}, None, Turn(), False, 0)
     if parsed := embedded.whole(text):
         walk.container(parsed.value, top, "", Json(text, parsed, None), None)
         return walk.fields
@@ -177,4 +189,5 @@ def _node(value: object, parent: Node, key: str | int, json: Json, number: int |
         )
     if members and not is_payload:
         turn = turn.within(members, number)
-    return Node(parent, key, name, members, json, turn, is_payload, parent.depth + 1)
+    path = parent.path if parent.json is None or parent.json.outer else (*parent.path, key)
+    return Node(path, name, members, json, turn, is_payload, parent.depth + 1)

@@ -1,8 +1,9 @@
-"""What the formats themselves say must go: ids of chats and users, partly shown keys, pictures."""
+"""What the formats themselves say must go: ids of chats and users, and pictures."""
 
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role
@@ -27,10 +28,6 @@ _NOBODY = frozenset(
 # What is marked is also hidden wherever it recurs, and a shorter id recurs by chance.
 _SHORTEST_ID = 5
 _SESSION_KEY = re.compile(r"\bagent:[\w-]+:[\w-]+:(?:dm|group|channel|thread):([\w@.+!=:-]*\w)")
-_SECRET_KEY = re.compile(r"(?i)authorization|(?:\w*[_-])*(?:api[_-]?key|token)")
-_PART = r"[\w-]{3,40}(?:\.\.\.|…|\*{3,80})[\w-]{2,40}"
-_PARTLY_SHOWN = re.compile(rf"(?:\w+ )?({_PART})")
-_PARTLY_SHOWN_BEARER = re.compile(rf"Bearer ({_PART})")
 _BASE64 = r"[A-Za-z0-9+/_-]{8,}+(?:\r?\n[A-Za-z0-9+/]{16,}+)*+={0,2}"
 _DATA_URL = re.compile(rf";base64,({_BASE64})")
 _BARE = re.compile(rf"\s*({_BASE64})\s*")
@@ -41,13 +38,8 @@ _BESIDE_PICTURES = frozenset({"media_type", "mimeType", "mime_type"})
 def marks(field: Field) -> tuple[Mark, ...]:
     text = field.text
     found = list(_in_session_keys(text)) if "agent:" in text else []
-    if "Bearer " in text:
-        found += (Mark(*m.span(1), PiiType.CREDENTIAL) for m in _PARTLY_SHOWN_BEARER.finditer(text))
-    if field.role is not Role.KEY and len(text) <= 200:
-        if type := _identifies(field):
-            found.append(Mark(0, len(text), type))
-        elif (part := _PARTLY_SHOWN.fullmatch(text)) and _SECRET_KEY.fullmatch(field.name[:40]):
-            found.append(Mark(*part.span(1), PiiType.CREDENTIAL))
+    if field.role is not Role.KEY and len(text) <= 200 and (type := _identifies(field)):
+        found.append(Mark(0, len(text), type))
     return tuple(found)
 
 
@@ -77,7 +69,7 @@ def _identifies(field: Field) -> PiiType | None:
     type = None if node.is_payload else _NAME_KEYS.get(name)
     if name == "name" and node.members.get("role") in ("user", "human"):
         type = PiiType.PERSON
-    elif (name == "user" and node.name == "body") or _ID_KEY.fullmatch(name[:60]):
+    elif (name == "user" and node.name == "body") or _is_id_key(name):
         # In a tool's arguments, a word without a digit is as likely a variable or a channel.
         is_id = not node.is_payload or any(map(str.isdigit, text))
         type = PiiType.ID_NUMBER if is_id and len(text) >= _SHORTEST_ID else None
@@ -92,3 +84,8 @@ def _in_session_keys(text: str) -> Iterator[Mark]:
             if _SHORTEST_ID <= len(part) < len(key[1]):
                 yield Mark(start, start + len(part), PiiType.ID_NUMBER)
             start += len(part) + 1
+
+
+@lru_cache(maxsize=4096)
+def _is_id_key(key: str) -> bool:
+    return bool(_ID_KEY.fullmatch(key[:60]))

@@ -3,14 +3,14 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from pii.base.segments import Replacement, Role
-from pii.formats import trajectory
 from pii.formats.document import Document, Edits
-from pii.formats.trajectory.fields import Field, Json
+from pii.formats.json_leaves import Quotes
+from pii.formats.trajectory.layout import Layout
 from pii.formats.trajectory.structure import KEYS
 
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.", re.DOTALL)
@@ -28,41 +28,42 @@ class Places:
     formats' own keys, and `*` for any other."""
 
     def __init__(self, document: Document, edits: Edits | None) -> None:
-        self._parts = trajectory.parts_of(document)
+        self._layout = Layout.of(document)
         self._keys = {
             segment.text: edits.text_of(document, index)
             for index, segment in enumerate(document.segments)
             if edits and segment.role is Role.KEY
         }
-        self._shifts: dict[tuple[Json, int], Callable[[int], int]] = {}
+        self._decoded: dict[Quotes, str] = {(): self._layout.text}
+        self._escapes: dict[Quotes, tuple[list[int], list[int]]] = {}
 
     def of(self, segment: int, start: int, end: int) -> Iterator[Place]:
-        part = self._parts[segment]
-        (span,) = trajectory.in_field(part, [Replacement(start, end, "")])
-        for field in part.fields:
-            start, end = field.offset + span.start, field.offset + span.end
-            while (inner := field.node.json) and inner.outer:
-                written_at = self._written_at(inner, field)
-                start, end, field = written_at(start), written_at(end), inner.outer
-            yield Place(self._path(field), start, end, field.role is Role.KEY)
+        (span,) = self._layout.in_field(segment, [Replacement(start, end, "")])
+        for spot in self._layout.spots(segment):
+            start, end = spot.offset + span.start, spot.offset + span.end
+            if not spot.quotes:  # a number, counted from its first digit
+                start, end = span.start, span.end
+            for depth in range(len(spot.quotes), 1, -1):
+                start, end = (self._written_at(spot.quotes[:depth], at) for at in (start, end))
+            path = "$" + "".join(map(self._step, spot.path))
+            yield Place(path, start, end, spot.role is Role.KEY and len(spot.quotes) == 1)
 
-    def _written_at(self, inner: Json, field: Field) -> Callable[[int], int]:
-        """From offsets in a scalar of JSON inside a string to offsets in that string."""
-        if (inner, field.number) not in self._shifts:
-            start, end = inner.spans[field.number]
-            start += field.role is not Role.DATA
-            escapes = list(_ESCAPE.finditer(inner.text, start, end))
-            shifts = list(accumulate((len(escape[0]) - 1 for escape in escapes), initial=start))
+    def _written_at(self, quotes: Quotes, offset: int) -> int:
+        """From an offset in a string of JSON inside a string, to the offset in that outer one."""
+        if quotes not in self._escapes:
+            start, end = quotes[-1]
+            escapes = list(_ESCAPE.finditer(self._text(quotes[:-1]), start, end))
+            shifts = list(accumulate((len(escape[0]) - 1 for escape in escapes), initial=start + 1))
             ends = [escape.end() - shift for escape, shift in zip(escapes, shifts[1:], strict=True)]
-            self._shifts[inner, field.number] = lambda at: at + shifts[bisect_right(ends, at)]
-        return self._shifts[inner, field.number]
+            self._escapes[quotes] = ends, shifts
+        ends, shifts = self._escapes[quotes]
+        return offset + shifts[bisect_right(ends, offset)]
 
-    def _path(self, field: Field) -> str:
-        steps, node = [self._step(field.key)], field.node
-        while node.depth > 1 and node.parent:
-            steps.append(self._step(node.key))
-            node = node.parent
-        return "$" + "".join(reversed(steps))
+    def _text(self, quotes: Quotes) -> str:
+        if quotes not in self._decoded:
+            written = self._text(quotes[:-1])[slice(*quotes[-1])]
+            self._decoded[quotes] = json.loads(written, strict=False)
+        return self._decoded[quotes]
 
     def _step(self, key: str | int) -> str:
         if isinstance(key, int):

@@ -9,7 +9,7 @@ from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role, Segment
 from pii.formats.trajectory import identifiers, structure
 from pii.formats.trajectory.fields import Field, fields
-from pii.formats.trajectory.turns import Voice
+from pii.formats.trajectory.turns import Voice, where_of
 
 _SPOKEN = frozenset(
     {"text", "content", "value", "message", "parts", "observation", "action", "response", "thought"}
@@ -66,7 +66,9 @@ def _spoken(field: Field, marks: tuple[Mark, ...]) -> Part:
     turn = (
         node.turn if node.is_payload or isinstance(field.key, int) else node.turn.under(field.key)
     )
-    segment = Segment(field.text, turn.where, _hint(field), field.role, "\n", marks, field.before)
+    segment = Segment(
+        field.text, where_of(turn), _hint(field), field.role, "\n", marks, field.before
+    )
     return Part(segment, [field])
 
 
@@ -95,6 +97,8 @@ def _is_detail(field: Field) -> bool:
 
 def _hint(field: Field) -> str:
     name, node = field.name, field.node
+    if name == "session_key" and field.text.startswith("agent:"):
+        return ""  # Hermes's `session_key` names a chat, and is no secret as a whole
     if name.lower() not in ("value", "val", "values"):
         return name
     labels = (value for key, value in node.members.items() if key.lower() in _LABELS)

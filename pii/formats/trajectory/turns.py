@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 _GAP = " · "
@@ -59,13 +60,6 @@ class Turn(NamedTuple):
     step: str = ""
     tool: str = ""
 
-    @property
-    def where(self) -> str:
-        conversation = self.conversation and f"Conversation {self.conversation}"
-        step = self.step and f"Step {self.step}"
-        tool = self.tool if self.voice in (Voice.CALL, Voice.OUTPUT) else ""
-        return _GAP.join(filter(None, (conversation, step, self.voice, tool)))
-
     def under(self, key: str) -> "Turn":
         voice = _KEYS.get(key)
         is_users = self.voice is Voice.USER and key == "args"  # OpenHands repeats a message there
@@ -85,6 +79,14 @@ class Turn(NamedTuple):
             voice = Voice.OUTPUT
         named = members.get("tool") or members.get("tool_name") or members.get("name")
         return Turn(voice, conversation, step, _short(named) or tool)
+
+
+@lru_cache(maxsize=4096)
+def where_of(turn: Turn) -> str:
+    conversation = turn.conversation and f"Conversation {turn.conversation}"
+    step = turn.step and f"Step {turn.step}"
+    tool = turn.tool if turn.voice in (Voice.CALL, Voice.OUTPUT) else ""
+    return _GAP.join(filter(None, (conversation, step, turn.voice.value, tool)))
 
 
 def turn_of(where: str) -> Turn:

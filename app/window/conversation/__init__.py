@@ -1,0 +1,1 @@
+"""A trajectory, arranged to be read as a conversation."""
