@@ -9,12 +9,16 @@ _BEFORE = r"{<}(?<![\d][.,:/-])(?:{address_unit},?\s{1,3})?(?:{house_number},? )
 # Lines of an address may be indented or quoted.
 _JOINT = r"(?: ?,? ?[\r\n\v]{1,4}[ \t>|*?]{0,12}(?:, )?| ?, ?| - | )"
 _PARTS = (
-    rf"{_JOINT}(?:(?P<unit>{{address_unit}})|(?P<code>{{post_code}})(?![\w/:%]|[.,-]\d| ?{{measure}})"
+    rf"{_JOINT}(?:{{address_unit}}"
+    r"|(?P<code>{post_code})(?![\w/:%]|[.,-]\d| ?{measure})"
     r"|(?P<place>{place}(?![\w@]| ?[:=]|\.\w)))"
 )
 _LOWER_CASE_PLACES = (
-    rf"(?:{_JOINT}(?:[^\W\d_]{{2,20}}[ -]?){{1,3}}){{1,3}}?{_JOINT}{{post_code}}{{>}}"
+    rf"(?:{_JOINT}(?!{{common_word}}\b){{letter}}{{2,20}}+(?: {{letter}}{{2,20}}+)??){{1,%d}}?"
+    rf"(?:{_JOINT}{{place}})?{_JOINT}{{post_code}}{{>}}(?! {{measure}})"
 )
+_CORNER = r"(?i:corner|intersection) of (?:(?:{any_street}|{street_name})\.? (?:and|&) )?\Z"
+_LONGEST = 300
 _MOST_PLACES = 4
 
 
@@ -27,45 +31,44 @@ def whole_address(text: str, start: int, end: int) -> Sequence[Span]:
     before = regex(_BEFORE).search(text, max(start - 36, 0), start)
     if before and not regex(r"(?:19|20)\d\d, ").fullmatch(before[0]):
         start = before.start()
+    if corner := regex(_CORNER).search(text, max(start - 60, 0), start):
+        other = regex(r"\.? (?:and|&) (?:{any_street}|{street_name})").match(text, end)
+        start, end = corner.start(), other.end() if other else end
     return ((start, _end(text, start, end)),)
 
 
 def _end(text: str, start: int, end: int) -> int:
     """Units, places and post codes follow in any order; a sentence or a signature does not."""
     position, places, has_code = end, 0, False
-    is_lower_case = text[start:end].islower()
-    while True:
-        part = regex(_PARTS).match(text, position)
-        if not part:
-            rest = (
-                is_lower_case and not has_code and regex(_LOWER_CASE_PLACES).match(text, position)
-            )
-            return rest.end() if rest else end
-        joint = text[position : part.start(part.lastgroup or 0)]
-        is_new_paragraph = joint.count("\n") > 1
-        position = part.end()
-        if part["place"]:
+    while position - start < _LONGEST and (part := regex(_PARTS).match(text, position)):
+        if place := part["place"]:
             places += 1
-            if places > _MOST_PLACES or part["place"].split()[0].lower() in words("sentence_start"):
+            joint = text[position : part.start("place")]
+            if places > _MOST_PLACES or place.split()[0].lower() in words("sentence_start"):
                 return end
-            is_country = part["place"].lower() in words("country")
-            if has_code and places > 1 and not is_country and joint.strip(" "):
+            if place.lower() in words("country"):
+                end = part.end()
+            elif has_code and places > 1 and joint.strip(" "):
                 return end
-            if is_country or (not is_new_paragraph and _is_place(text, position, joint)):
-                end = position
-        elif part["unit"] or not has_code:
-            has_code = has_code or bool(part["code"])
-            places = 0 if part["code"] and not places else places
-            end = position
+            elif _is_place(text, part.end(), joint):
+                end = part.end()
+        elif part["code"] and has_code:
+            return end
         else:
-            return end
-        if position - start > 300:
-            return end
+            has_code = has_code or bool(part["code"])
+            end = part.end()
+        position = part.end()
+    # People also type places without capitals. Then only a post code shows where they end.
+    most = 3 if text[start:end].islower() else 1
+    rest = not has_code and regex(_LOWER_CASE_PLACES % most).match(text, position)
+    return rest.end() if rest else end
 
 
 def _is_place(text: str, end: int, joint: str) -> bool:
     """On a new line, a capitalised word that a sentence follows is that sentence's first."""
-    return "\n" not in joint or not regex(r" [^\W\dA-Z]").match(text, end)
+    if "\n" not in joint:
+        return True
+    return joint.count("\n") == 1 and not regex(r" [^\W\dA-Z]").match(text, end)
 
 
 def labelled(field: Field) -> Sequence[Span]:

@@ -25,6 +25,7 @@ class Link(StrEnum):
     """What may stand between a cue and its value."""
 
     FIELD = "field"  # the punctuation of an assignment, or a word such as "is"
+    SETTING = "setting"  # the punctuation of an assignment only
     NEAR = "near"  # up to three words of the same sentence
     NUMBERED = "numbered"  # a word for "number"
 

@@ -26,6 +26,7 @@ SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
     "machine": hosts.machine,
     "mailboxes": people.display_names,
     "national-phone": phones.national,
+    "person": people.person,
     "private-key": credentials.private_key,
     "random": credentials.random_value,
     "url": network.url,

@@ -7,7 +7,15 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from pii.detection.rules.catalog import Span, regex, words
-from pii.detection.rules.fields import Field, Form, bare_end, ends_line, is_code, is_placeholder
+from pii.detection.rules.fields import (
+    Field,
+    Form,
+    bare_end,
+    ends_line,
+    is_code,
+    is_placeholder,
+    is_whole_setting,
+)
 from pii.detection.rules.folding import MASK
 
 _SCHEME = re.compile(r"(?i:bearer|basic|token|bot|api-?key|negotiate|ntlm|oauth|ssws|splunk) +")
@@ -30,10 +38,13 @@ def password(field: Field) -> Sequence[Span]:
         return ()
     if field.is_delimited:
         return () if _is_message(value, field.label) else field.spans
-    if _is_passphrase(field):
-        phrase = regex(r"[^\s\x02]+(?: [^\s\x02#]+){0,23}").match(field.text, field.start)
-        return (phrase.span(),) if phrase else ()
-    if value.lower() in words("common_word") or value.endswith(":") or value.startswith("-"):
+    if phrase := _passphrase(field):
+        return (phrase,)
+    if (
+        value.lower() in words("common_word")
+        or value.endswith(":")
+        or regex(r"--|-[a-z-]+\Z").match(value)
+    ):
         return ()
     if field.form is Form.PROSE:
         return field.spans if _is_unlike_a_word(value) or _is_told(field) else ()
@@ -58,14 +69,16 @@ def _is_message(value: str, label: str) -> bool:
     )
 
 
-def _is_passphrase(field: Field) -> bool:
-    return (
-        field.form is not Form.PROSE
-        and bool(regex(r"(?i)phrase|mnemonic").search(field.label))
-        and field.value.isalpha()
-        and field.value.lower() not in words("common_word")
-        and not _SECRET_WORD.search(field.value)
-    )
+def _passphrase(field: Field) -> Span | None:
+    """Several words without quotes, unless they make a sentence."""
+    phrase = regex(r"\w{1,40}+(?: [\w!?$%&*@-]{1,40}+){1,23}").match(field.text, field.start)
+    if not phrase or field.form is Form.PROSE or _SECRET_WORD.search(phrase[0]):
+        return None
+    said = phrase[0].lower().split()
+    if regex(r"(?i)phrase|mnemonic").search(field.label):
+        return None if said[0] in words("common_word") else phrase.span()
+    is_sentence = any(word in words("common_word") for word in said)
+    return phrase.span() if not is_sentence and is_whole_setting(field, phrase.end()) else None
 
 
 def _is_told(field: Field) -> bool:
@@ -86,8 +99,9 @@ def _is_tight(field: Field) -> bool:
 
 def _is_setting(field: Field) -> bool:
     """`DB_PASSWORD=mysecret` is a setting, where `password=db_password` passes a variable."""
-    is_one_word = field.value.isalpha() and field.value.islower()
-    return is_one_word and (field.label.isupper() or field.form is Form.COLON)
+    if field.label.isupper() and _is_tight(field):
+        return not field.value.isupper()
+    return field.form is Form.COLON and field.value.isalpha() and field.value.islower()
 
 
 def _is_unlike_a_word(value: str) -> bool:
@@ -139,9 +153,9 @@ def _without_scheme(field: Field) -> Field:
 
 def random_field(field: Field) -> Sequence[Span]:
     """After a word as common as "key", only a long random value is a secret."""
-    if is_code(field) or regex("{uuid}|{file_path}").fullmatch(field.value):
+    if not regex(r"[\w+/=.~%-]{16,}").fullmatch(field.value):
         return ()
-    if not regex(r"[\w+/=.~-]{16,}").fullmatch(field.value):
+    if is_code(field) or regex("{uuid}|{file_path}").fullmatch(field.value):
         return ()
     return random_value(field.text, field.start, field.end)
 
@@ -153,7 +167,7 @@ def random_value(text: str, start: int, end: int) -> Sequence[Span]:
 
 def looks_random(value: str) -> bool:
     """Names and paths are made of words. Random text falls apart into pieces of 1 to 3."""
-    if len(value) < 12 or len(set(value)) < 7:
+    if len(value) < 12 or len(set(value)) < 7 or value.lower() == value.upper():
         return False
     if regex(r"(?=.*\d)(?:[0-9a-f]{16,}|[0-9A-F]{16,})").fullmatch(value):
         return True

@@ -45,15 +45,17 @@ class Field(Struct, frozen=True, gc=False):
 LINK = r"""(?x:
     (?P<ending> (?:[_.-]?(?:\d{1,3}|(?i:{label_ending}))){0,2} )
     (?:
-        (?P<sibling> {quote}?,?\s{1,40}+{quote}?(?i:value){quote}?\ ?[:=]\ ? | </key>\s{0,40}<string>
-                   | {quote},{quote}value{quote}: )
+        (?P<sibling> {quote}?,?\s{1,40}+{quote}?(?i:value){quote}?\ ?[:=]\ ?
+                   | </key>\s{0,40}<string> | {quote},{quote}value{quote}: )
       | (?P<tag> (?:\ [\w:-]{1,30}="[^"<>\n]{0,60}"){0,3}>(?:<!\[CDATA\[)? )
       | (?P<literal> (?:\(|{quote},\ ?|\ ?[!=]==?\ ?|:\ [\w\[\]|&. ]{1,30}\ =\ )(?=[bru]?{quote}) )
       | (?:{quote}\]?|\*\*|\ \([^()\n]{1,30}\))? [ \t]{0,40}+
         (?: (?P<assigned> (?::=|=>|\?=|=(?!=)) [ \t]{0,40}+ )
-          | (?P<colon> :(?!:) (?:\*\*(?=\ ))? [ \t]{0,40}+ (?:[|>]-?(?=\s))? (?P<below>[\r\n\v]{1,4}[ \t]{0,40}+)? ) )
+          | (?P<colon> :(?!:) (?:\*\*(?=\ ))? [ \t]{0,40}+ (?:[|>]-?(?=\s))?
+                       (?P<below>[\r\n\v]{1,4}[ \t]{0,40}+)? ) )
       | (?P<prose> (?:\ (?i:{label_of})(?:\ [^\s:=\x02]{1,40}){1,4}?)?
-            (?: (?:\ (?i:{label_is})){1,3} (?::\ ?|\ ) | \ ?{unspaced_is}[:、]?\ ? | \ [|-]\ {1,20}+ | :\ ) )
+            (?: (?:\ (?i:{label_is})){1,3} (?::\ ?|\ )
+              | \ ?{unspaced_is}[:、]?\ ? | \ [|-]\ {1,20}+ | :\ ) )
       | (?P<space> [ \t]{1,8}+ | (?<=[\u2e80-\ud7ff]) )
     )(?=[^\s\x02])
 )"""
@@ -61,7 +63,7 @@ LINK = r"""(?x:
 _OPENING = re.compile(r"""(?:[bru]|@)?(\\{0,15}+)("{3}|["'`])""")
 _BARE = re.compile(
     r"""(?:[^\s"'`\\<&;\x02\u3000-\ud7ff，；]++
-        | \\(?![\\]*["'/]|\s) | ["'`](?=\w{1,60}+(?![=:])) | <(?![/a-z]+>|/)
+        | \\(?![\\]*["'/]|\s) | (?<=\w)["'`](?=\w{1,60}+(?![=:])) | <(?![/a-z]+>|/)
         | [&;](?![\w.-]{1,40}=|\w{1,20}\ \w{1,20}=|&|amp;|quot;)
     ){1,200}+""",
     re.VERBOSE,
@@ -90,7 +92,7 @@ def read(text: str, label_start: int, link: re.Match[str]) -> Field | None:
         return Field(text, *body.span(1), Form.QUOTED, label, label_start)
     if not _is_label(kind, link, before):
         return None
-    form = _form(kind, before)
+    form = _form(kind, link[0], before)
     if opening := _OPENING.match(text, start):
         span = _quoted(text, opening)
         if span is None:
@@ -110,7 +112,8 @@ def read(text: str, label_start: int, link: re.Match[str]) -> Field | None:
 
 def _is_label(kind: str | None, link: re.Match[str], before: str) -> bool:
     if kind == "literal" and link[kind] == "(":  # setPassword("…"), not getpass("Prompt")
-        return bool(regex(r"(?i:set|with)\w*\Z|\.\Z").search(before))
+        is_alone = regex(r"""\w?{quote}[^"'\n]{0,200}["']\s*[.)]""").match(link.string, link.end())
+        return bool(is_alone and regex(r"(?i:set|with)\w*\Z|\.\Z").search(before))
     if kind == "literal" and "," in link[kind][:20] and link[kind][0] != ":":
         # define("DB_PASSWORD", "…"), not a list of names.
         return bool(regex(r"""(?i:define|set|put|add|env)\w*\(\\*["'][\w.-]*\Z""").search(before))
@@ -118,8 +121,8 @@ def _is_label(kind: str | None, link: re.Match[str], before: str) -> bool:
     return not (kind == "colon" and regex(r"(?:\w/|\$\{\w*)\Z").search(before))
 
 
-def _form(kind: str | None, before: str) -> Form:
-    if kind == "colon" or kind == "sibling":
+def _form(kind: str | None, link: str, before: str) -> Form:
+    if kind in ("colon", "sibling") or (kind == "prose" and link.endswith(": ")):
         return Form.COLON
     if kind == "assigned" or (kind == "space" and regex(r"(?<!\S)--?[\w-]*\Z").search(before)):
         return Form.ASSIGNED
@@ -129,8 +132,14 @@ def _form(kind: str | None, before: str) -> Form:
 def _quoted(text: str, opening: re.Match[str]) -> Span | None:
     escapes, quote = opening.groups()
     start = opening.end()
+    if text.startswith(quote, start):
+        return None
+    if regex(r"[ ,)\]] |[,)\]]*(?:[\r\n\v]|\Z)| [%+.]|\);|[+.] ?\$?\w+[+.)(;]").match(text, start):
+        return None  # the quote ends a string, such as a prompt, that the label is part of
     # A quote with more backslashes than the opening one is part of the value.
-    closing = regex(rf"(?<!\\)(?:\\\\)*?({re.escape(escapes)}{quote}|\n|\Z)")
+    # So is a doubled one, in SQL and YAML.
+    mark = "(?<!')'(?!')" if quote == "'" and not escapes else re.escape(escapes) + quote
+    closing = regex(rf"(?<!\\)(?:\\\\)*?({mark}|\n|\Z)")
     end = closing.search(text, start, start + _VALUE_CHARS)
     if end is None or not end[1].strip():  # cut short, as long arguments are
         stop = bare_end(text, start)
@@ -144,6 +153,7 @@ def bare_end(text: str, start: int) -> int:
     if not match:
         return start
     value = match[0].rstrip(".,;")
+    value = value.removesuffix(":") if value.endswith("):") else value
     for _ in range(8):
         last = value[-1:]
         if last not in _CLOSERS or value.count(last) <= value.count(_CLOSERS[last]):
@@ -163,7 +173,7 @@ def is_code(field: Field) -> bool:
         return False
     value = field.value
     if value in words("code_word") or regex("{expression}").match(value):
-        return True
+        return not _is_dotted_setting(field)
     if not value.isidentifier() or not value.isascii():
         return False
     if regex(r"[A-Z]?[a-z]+\d{2,}|.*\d[A-Za-z].*").fullmatch(value):  # few variables look so
@@ -176,6 +186,25 @@ def is_code(field: Field) -> bool:
     return bool(
         regex(r"(?:^\s.*|\b(?:self|this|cls)\..*|\b(?:const|let|var) .*) :?= \Z").search(line)
     )
+
+
+def _is_dotted_setting(field: Field) -> bool:
+    """`password: Summer.Time` on a line of its own reads like an attribute, but is a setting."""
+    match = regex(r"(\w+)(?:\.\w+)+").fullmatch(field.value)
+    if (
+        not match
+        or match[1] in words("code_object")
+        or regex("(?i)pass|pw|secret|token|key").search(match[0])
+    ):
+        return False
+    return is_whole_setting(field, field.end)
+
+
+def is_whole_setting(field: Field, end: int) -> bool:
+    """Whether label and value make up a line, as in a YAML or .env file."""
+    line = field.text[max(field.label_start - 60, 0) : field.start].rpartition("\n")[2]
+    starts = regex(r"[ -]*[\w.-]+: +|(?:export )?[\w.-]+=").fullmatch(line)
+    return bool(starts and regex(r" *(?:[\r\n]|\Z)").match(field.text, end))
 
 
 def ends_line(field: Field) -> bool:

@@ -18,8 +18,7 @@ _PORT = re.compile(r":(?:80|443|22|25|53|\d{4,5})(?![\d:])")
 
 
 def host(text: str, start: int, end: int) -> Sequence[Span]:
-    written = text[start:end]
-    name = written.lower()
+    name = text[start:end].lower()
     if name.rpartition(".")[2] not in words("host_ending"):
         name = without_extension(name)
     labels = name.split(".")
@@ -38,8 +37,13 @@ def _is_plain_host(text: str, start: int, end: int, labels: list[str]) -> bool:
         return False
     if labels[0] in ("self", "this", "cls") or _CODE_AFTER.match(text, end):
         return False
-    # "It ended.De rest": a missing space.
-    if len(labels[-1]) == 2 and text[end - 2 : end].istitle():
+    # `options.NL`, or a missing space: "It ended.De rest".
+    ending = text[end - 2 : end]
+    if (
+        len(labels[-1]) == 2
+        and not (text[start + 1 : end].islower() or text[start:end].isupper())
+        and (len(labels) == 2 or ending.istitle())
+    ):
         return False
     if labels[-1] not in ("com", "org", "gov", "edu") and len(labels) == 2 and len(labels[0]) < 2:
         return False
@@ -54,12 +58,16 @@ def _has_evidence(text: str, start: int, end: int, labels: list[str]) -> bool:
         return False
     before = text[max(start - 40, 0) : start]
     is_file = last in words("file_extension")
-    if before.endswith(("://", "@")) and len(first) > 1:
+    if len(first) > 1 and regex(r"(?:://|[\w\x02]@)\Z").search(before):
         return before.endswith("/") or not is_file
     if regex(r"(?i:\b{host_command}(?: -\w+(?: \d+)?)* )\Z").search(before):
         return not is_file or len(labels) > 2
     if is_file:
-        return len(labels) > 2 and bool(regex("{host_label}").fullmatch(first))
+        return (
+            len(labels) > 2
+            and labels[-2] not in words("file_extension")
+            and bool(regex("{host_label}").fullmatch(first))
+        )
     if not text[start:end].islower() and not text[start:end].isupper():
         return False
     if _PORT.match(text, end) or regex(r"(?i:\b{host_word}\b[\"':= ]{1,4})(?<! = )\Z").search(

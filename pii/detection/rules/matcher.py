@@ -25,7 +25,7 @@ class Matcher:
         self.is_wrapper = rule.id in encoded.WRAPPERS
         self._rule = rule
         self._reach = rule.reach
-        self._is_field = rule.link is Link.FIELD
+        self._is_field = rule.link in (Link.FIELD, Link.SETTING)
         self._check = SPAN_CHECKS[rule.check] if rule.check and not self._is_field else None
 
     def at_trigger(self, text: str, position: int, end: int) -> tuple[list[Span], int]:
@@ -52,8 +52,8 @@ class Matcher:
         return spans, position + self._reach if self._reach else end - 1
 
     def after_cue(self, text: str, start: int, end: int) -> Sequence[Span]:
-        link = self._link.match(text, end)
-        if not link or not starts_word(text, start, end):
+        link = starts_word(text, start, end) and self._link.match(text, end)
+        if not link:
             return ()
         if self._rule.unless and is_cancelled(
             self._rule, text[max(start - _LABEL_CHARS, 0) : start]

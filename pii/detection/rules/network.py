@@ -13,10 +13,12 @@ _LOCAL_AUTHORITY = re.compile(
 _HOST_NAME = re.compile(r"\[[0-9A-Fa-f:.%\w]+\]|\w")
 _VERSION_BEFORE = re.compile(
     r"""(?:(?i:version|\bver|\bv|release|\bbuild|firmware|\brev|\bsection|\bclause|chapter|paragraph
-        |\boid|§)s?\b[_"'\ :=.(]{0,5}|[=~<>]=\ ?|\b[A-Z][A-Za-z]+/)\Z""",
+        |\boid|\bstep)s?\b[_"'\ :=.(-]{0,5}|§\ ?|[=~<>]=\ ?|\b[A-Z][A-Za-z]+/)\Z""",
     re.VERBOSE,
 )
-_VERSION_AFTER = re.compile(r"[-+~.]\d*(?:ubuntu|deb|dfsg|el\d|rc|beta|alpha|jar|tar|zip|whl|dist)")
+_VERSION_AFTER = re.compile(
+    r"-\d\b(?!\.\d)|[-+~.]\d*(?:ubuntu|deb|dfsg|el\d|rc|beta|alpha|jar|tar|zip|whl|dist)"
+)
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -69,8 +71,8 @@ def _balanced(value: str) -> str:
 
 
 def ipv4(text: str, start: int, end: int) -> Sequence[Span]:
-    # Versions start small. Sparing the others this search keeps logs quick.
-    if text[start + 1] == "." or text[start + 2] == "." or text[start - 1] == "/":
+    # Versions are made of small numbers. Sparing the others this search keeps logs quick.
+    if text[start + 1] == "." or end - start < 11 or text[start - 1] == "/":
         before = text[max(start - 16, 0) : start]
         if _VERSION_BEFORE.search(before) or _VERSION_AFTER.match(text, end):
             return ()

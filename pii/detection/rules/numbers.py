@@ -22,8 +22,7 @@ _ISSUED = re.compile(
 _CARD_GROUPING = re.compile(
     r"\d+|\d{4}([ .-]{1,3})(?:\d{4}\1\d{4}(?:\1\d{4})?\1\d{1,4}|\d{6}\1\d{4,5})"
 )
-_BITCOIN_ALPHABET = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
-_RIPPLE_ALPHABET = "rpshnaf39wBUDNEGHJKLM4PQRST7VWXYZ2bcdeCg65jkm8oFqi1tuvAxyz"
+_BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
 
 def passes_checksum(value: str, modules: tuple[str, ...]) -> bool:
@@ -82,11 +81,10 @@ def iban(text: str, start: int, end: int) -> Sequence[Span]:
 def base58_address(text: str, start: int, end: int) -> Sequence[Span]:
     """Base58Check, for any coin: python-stdnum knows Bitcoin's version bytes only."""
     value = text[start:end]
-    alphabet = _RIPPLE_ALPHABET if value[0] == "r" else _BITCOIN_ALPHABET
     number = 0
     for character in value:
-        number = number * 58 + alphabet.index(character)
-    zeros = len(value) - len(value.lstrip(alphabet[0]))
+        number = number * 58 + _BASE58.index(character)
+    zeros = len(value) - len(value.lstrip(_BASE58[0]))
     data = bytes(zeros) + number.to_bytes((number.bit_length() + 7) // 8)
     digest = hashlib.sha256(hashlib.sha256(data[:-4]).digest()).digest()
     return ((start, end),) if digest[:4] == data[-4:] else ()

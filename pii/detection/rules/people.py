@@ -56,32 +56,25 @@ def username(field: Field) -> Sequence[Span]:
     value = field.value
     if field.form is Form.HINT and " " in value:
         return full_name(field)
-    if field.form is Form.PROSE and not (field.label.lower().endswith("name") and _is_said(field)):
+    if len(value) < 2 or not regex(_ACCOUNT).fullmatch(value) or not _is_given(field):
         return ()
-    if len(value) < 2 or not regex(_ACCOUNT).fullmatch(value):
+    if regex(r"(?i:\D*(?:user|name|login)\D*)|[A-Z]+_[A-Z_]+").fullmatch(value):
         return ()
-    if field.form is Form.COLON and not ends_line(field):
-        return ()
-    if (
-        _is_variable(field)
-        or regex(r"(?i)user|name|login|^[A-Z]+_[A-Z_]+$").search(value)
-        and (not regex(r"\d").search(value))
-    ):
-        return ()
-    # A chat transcript: "User: Thanks."
-    if (
-        field.form is Form.COLON
-        and field.label.lower() == "user"
-        and regex("[A-Z][a-z]+").fullmatch(value)
-    ):
-        return ()
-    return account_name(field.text, field.start, field.end)
+    return () if _is_variable(field) else account_name(field.text, field.start, field.end)
 
 
-def _is_said(field: Field) -> bool:
-    return field.text.endswith(" is ", 0, field.start) and not regex(
-        r"[a-z]+(?:ed|ing|ble)"
-    ).fullmatch(field.value)
+def _is_given(field: Field) -> bool:
+    """Whether the label introduces an account, and not the rest of a sentence."""
+    if field.form is Form.PROSE:
+        return (
+            field.label.lower().endswith("name")
+            and field.text.endswith(" is ", 0, field.start)
+            and not regex(r"[a-z]+(?:ed|ing|ble)").fullmatch(field.value)
+        )
+    if field.form is Form.COLON:
+        is_chat_turn = field.label.lower() == "user" and field.value.istitle()  # "User: Thanks."
+        return ends_line(field) and not is_chat_turn
+    return True
 
 
 def _is_variable(field: Field) -> bool:
@@ -124,6 +117,8 @@ def name(field: Field) -> Sequence[Span]:
 
 def _bare_name(field: Field) -> Sequence[Span]:
     match = regex(_NAME).match(field.text, field.start)
+    if not match and " " in field.label and ends_line(field):  # typed into a form, in lower case
+        match = regex(r"{letter}{2,30}").fullmatch(field.text, field.start, field.end)
     if field.form is Form.PROSE or not match or is_code(field) or is_placeholder(match[0]):
         return ()
     first = match[0].split()[0].lower()
@@ -144,6 +139,10 @@ def full_name(field: Field) -> Sequence[Span]:
         match = regex(rf"({_NAME})(?: ?[<(].*)?").fullmatch(field.text, field.start, field.end)
         spans = (match.span(1),) if match else ()
     return [span for span in spans if _is_personal(field.text[slice(*span)])]
+
+
+def person(text: str, start: int, end: int) -> Sequence[Span]:
+    return ((start, end),) if _is_personal(text[start:end]) else ()
 
 
 def _is_personal(value: str) -> bool:

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 _GROUP = re.compile(r"\d+")
 _EXTENSION = re.compile(r" ?(?:[xX]|,? ?(?i:ext)\.? ?)\d{1,6}(?!\w)")
 # The countries that write a leading 0, most used first.
-_TRUNK_REGIONS = "GB FR DE AU JP KR IN IT NL CH TR VN CN BE SE AT ZA IE NZ ID PH NG UA FI".split()
+_TRUNK_REGIONS = "GB FR DE AU JP KR IN IT NL CH TR VN CN BE SE AT ZA IE NZ ID PH NG UA FI"
+_NO_PHONE = r"""(?x:
+    {date}(?!.?\d) | {date}\ \d\d: | (?:19|20)\d\d\ ?-\ ?(?:19|20)\d\d(?!.?\d)
+  | \d+\.\d{1,2}(?![\d.]) | \d{1,3}(?:\.\d{1,3}){3}(?![\d.])
+)"""
 _FEWEST_DIGITS = 7
 _MOST_DIGITS = 15
 
@@ -23,6 +27,8 @@ def international(text: str, start: int, end: int) -> Sequence[Span]:
     """The number at the start of a run of digit groups, which may go on with a date or a count."""
     import phonenumbers
 
+    if regex(r"\+ \d+").fullmatch(text, start, end):  # a sum
+        return ()
     possible: Sequence[Span] = ()
     has_plus = "+" in text[start : start + 2]
     for stop in _group_ends(text, start, end):
@@ -76,7 +82,7 @@ def _national_plans() -> list[re.Pattern[str]]:
     from phonenumbers import PhoneMetadata
 
     plans = []
-    for region in _TRUNK_REGIONS:
+    for region in _TRUNK_REGIONS.split():
         metadata = PhoneMetadata.metadata_for_region(region)
         kinds = (metadata.fixed_line, metadata.mobile, metadata.toll_free) if metadata else ()
         plans += [
@@ -94,9 +100,7 @@ def _is_counting(groups: list[str]) -> bool:
 
 def labelled(text: str, start: int, end: int) -> Sequence[Span]:
     """After a word such as "phone", any number of a phone's length but a date or an amount."""
-    if regex(
-        r"{date}(?!.?\d)|{date} \d\d:|\d+\.\d{1,2}(?![\d.])|\d{1,3}(?:\.\d{1,3}){3}(?![\d.])|(?:19|20)\d\d ?- ?(?:19|20)\d\d(?!.?\d)"
-    ).match(text, start):
+    if regex(_NO_PHONE).match(text, start):
         return ()
     if text[start] == "+" and (spans := international(text, start, end)):
         return spans

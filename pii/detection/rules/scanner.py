@@ -13,21 +13,27 @@ import hyperscan
 
 from pii.base.files import write_atomically
 from pii.base.paths import cache_dir
-from pii.detection.rules.catalog import expand, phrases, rules, source_digest
+from pii.detection.rules.catalog import Link, expand, phrases, rules, source_digest
 from pii.detection.rules.cues import is_unspaced, spellings
 
 # A hit is one integer, so that hits sort quickly. From the top: the offset at which it ends, the
-# length of the cue (0 for a trigger), whether it took in the byte after the cue, and the rule.
+# length of the cue (0 for a trigger), the bytes that it took in after the cue, and the rule.
 RULE_MASK = 0x3FF
-_OVERRUN = 0x400
-LENGTH_SHIFT = 11
+_OVERRUN_SHIFT = 10
+LENGTH_SHIFT = 12
 LENGTH_MASK = 0x7F
-END_SHIFT = 18
+END_SHIFT = 19
 _ID_MASK = (1 << END_SHIFT) - 1
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _FOREIGN_LETTER = re.compile(r"[^\0-\x7f]")
 _SHORT_CUE = 5
+# Each hit costs a call into Python, so cues that are everyday words come with the first one or
+# two bytes of what has to follow them.
+_TAILS = {
+    Link.NUMBERED: (r"[#Nn\xe2]", r"[ ._(-][ #NnRr(\xe2\xd0]"),
+    Link.SETTING: (r"""["\\:=>*\]_\t\d]""", r"[' ][ =:(\],]"),
+}
 _KEPT_DATABASES = 8
 _DIGEST_BYTES = 32
 
@@ -45,7 +51,7 @@ def scan(text: str) -> list[int]:
     add = hits.append
 
     def record(id: int, start: int, end: int, flags: int, context: object) -> None:
-        add((end - 1 if id & _OVERRUN else end) << END_SHIFT | id)
+        add((end - (id >> _OVERRUN_SHIFT & 3)) << END_SHIFT | id)
 
     data = text.encode()
     database.scan(data, match_event_handler=record, scratch=_thread.scratch)
@@ -100,22 +106,31 @@ def _save(database: hyperscan.Database, path: Path) -> None:
 
 
 def _compile() -> hyperscan.Database:
-    expressions, ids, flags = zip(*_expressions(), strict=True)
+    expressions, ids = zip(*_expressions(), strict=True)
     database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
-    database.compile(expressions=list(expressions), ids=list(ids), flags=list(flags))
+    database.compile(expressions=[text.encode() for text in expressions], ids=list(ids))
     return database
 
 
-def _expressions() -> Iterator[tuple[bytes, int, int]]:
+def _expressions() -> Iterator[tuple[str, int]]:
     for index, rule in enumerate(rules()):
         for trigger in rule.triggers:
-            yield _FOREIGN_LETTER.sub(_either_case, expand(trigger)).encode(), index, 0
-        for cue in sorted({form for cue in phrases(rule.cues) for form in spellings(cue)}):
-            expression, id = _literal(cue), len(cue) << LENGTH_SHIFT | index
-            if len(cue) <= _SHORT_CUE and not is_unspaced(cue):
-                # Short cues occur inside many words, and each hit costs a call into Python.
-                expression, id = expression + "[^a-z]", id | _OVERRUN
-            yield expression.encode(), id, hyperscan.HS_FLAG_CASELESS
+            yield _FOREIGN_LETTER.sub(_either_case, expand(trigger)), index
+        for cue in sorted({form for listed in phrases(rule.cues) for form in spellings(listed)}):
+            for expression, overrun in _cue_expressions(cue, rule.link):
+                yield expression, len(cue) << LENGTH_SHIFT | overrun << _OVERRUN_SHIFT | index
+
+
+def _cue_expressions(cue: str, link: Link) -> Iterator[tuple[str, int]]:
+    heads = [f"(?i:{_literal(cue)})"]
+    is_short = len(cue) <= _SHORT_CUE and cue[-1].isalpha() and not is_unspaced(cue)
+    if is_short:  # these occur inside many words
+        heads = [f"[^A-Za-z]{heads[0]}", f"[A-Za-z]{_literal(cue.capitalize())}"]
+    if link in _TAILS:
+        tails = [(tail, length) for length, tail in enumerate(_TAILS[link], 1)]
+    else:
+        tails = [("[^a-z]", 1) if is_short else ("", 0)]
+    return ((head + tail, overrun) for head in heads for tail, overrun in tails)
 
 
 def _either_case(letter: re.Match[str]) -> str:
