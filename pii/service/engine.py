@@ -2,8 +2,9 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from msgspec import structs
 
@@ -74,7 +75,7 @@ class Engine:
             [Replaced(token, token_type(token)) for token in dict.fromkeys(tokens)],
             {**stats, "recall": self.recall, "escape_held_literals": request.escape_held_literals},
         )
-        return Judged(result, [hold for outcome in outcomes for hold in outcome.holds])
+        return Judged(result, list(_holds(blocks, outcomes)))
 
     def rehydrate(self, text: str, scope: str) -> Rehydrated:
         tokens = list(TOKEN.finditer(text))
@@ -127,6 +128,17 @@ def _rendered(block: Block, outcome: Outcome) -> str:
         token = outcome.values[span.value].token
         replacements[span.segment].append(Replacement(span.start, span.end, token))
     return "".join(map(splice, (segment.text for segment in block.segments), replacements))
+
+
+def _holds(blocks: Sequence[Block], outcomes: Sequence[Outcome]) -> Iterator[Hold]:
+    """With offsets into the whole text."""
+    offset = 0
+    for block, outcome in zip(blocks, outcomes, strict=True):
+        starts = list(accumulate((len(segment.text) for segment in block.segments), initial=offset))
+        for hold in outcome.holds:
+            at = starts[max(hold.segment, 0)]
+            yield structs.replace(hold, segment=0, start=at + hold.start, end=at + hold.end)
+        offset = starts[-1]
 
 
 def _sum(stats: Sequence[Stats]) -> Counter[str]:

@@ -149,8 +149,7 @@ async def _body(request: Request, type: type[T]) -> T:
 
 def _refusal(judged: Judged, for_review: bool) -> wire.Refusal:
     reason = min((hold.reason for hold in judged.holds), key=list(HoldReason).index)
-    details = list(dict.fromkeys(hold.detail for hold in judged.holds if hold.detail))
-    held = wire.Held(judged.result, details) if for_review else None
+    held = wire.Held(judged.result, judged.holds) if for_review else None
     return wire.Refusal(f"quarantined: {reason}", reason, held)
 
 

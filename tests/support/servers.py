@@ -294,6 +294,6 @@ def transformers_serve(folder):
         except httpx.TransportError:
             return False
 
-    with _child(command, folder / "log", {"HF_HUB_OFFLINE": "1"}) as child:
+    with _child(command, folder / "log", {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}) as child:
         _wait_for(is_up, child, folder / "log")
         yield url

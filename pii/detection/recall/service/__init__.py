@@ -101,7 +101,7 @@ class ServiceExaminer(RemoteExaminer):
                 if not only_names:
                     raise
                 # No file is in error for its name: one that went unread is withheld.
-                return Result(hold=Hold(HoldReason.UNREADABLE_PART, str(refusal)))
+                return Result(holds=[Hold(HoldReason.UNREADABLE_PART, str(refusal))])
 
         joined = [JoinedBlock(block) for block in blocks]
         chunks = [list(one.chunks()) for one in joined]
@@ -121,7 +121,8 @@ def _detection(
     joined: JoinedBlock, chunks: Sequence[Chunk], results: Mapping[str, Result]
 ) -> Detection:
     findings: dict[Finding, None] = {}
-    drops, holds = [], []
+    drops: list[Drop] = []
+    holds: list[Hold] = []
     for at, text in chunks:
         result = results[text]
         for one in result.replacements:
@@ -133,8 +134,14 @@ def _detection(
             Drop(token, token_type(token), DropReason.NOT_IN_TEXT, Detector.SERVICE)
             for token in result.unplaced
         ]
-        if result.hold:
-            # The service does not say where, so the doubt is about the segment as a whole.
-            segment = next(joined.places(at, len(joined.text))).segment
-            holds.append(replace(result.hold, segment=segment))
+        holds += (_placed(hold, joined, at) for hold in result.holds)
     return Detection(list(findings), drops, holds)
+
+
+def _placed(hold: Hold, joined: JoinedBlock, at: int) -> Hold:
+    place = next(joined.places(at + hold.start, at + hold.end), None) if hold.type else None
+    if place:
+        return replace(hold, segment=place.segment, start=place.start, end=place.end)
+    # About a segment as a whole, since a place in the overlap of a long text would be cut off.
+    segment = next(joined.places(at, len(joined.text))).segment
+    return Hold(hold.reason, hold.detail, segment)

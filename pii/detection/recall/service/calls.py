@@ -1,11 +1,13 @@
 """The client's two requests, and what it demands of their replies."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pii.base.errors import ItemError, RecallError
 from pii.base.findings import Hold
@@ -31,7 +33,7 @@ class Result(Struct, frozen=True, array_like=True):
 
     replacements: list[Replacement] = []
     unplaced: list[str] = []  # tokens that it lists, and that its text does not hold
-    hold: Hold | None = None
+    holds: list[Hold] = []
     recall: str = ""
 
 
@@ -45,10 +47,13 @@ async def sterilize(link: Link, text: str, scope: str, verify: bool) -> Result:
     except ValueError:
         refusal = wire.Refusal()
     if refusal.held is None:
-        return Result(hold=Hold(refusal.hold_reason, _UNMARKED))
+        return Result(holds=[Hold(refusal.hold_reason, _UNMARKED)])
     result = await _aligned(link, request, refusal.held.result)
-    hold = Hold(refusal.hold_reason, " ".join(refusal.held.details))
-    return msgspec.structs.replace(result, hold=hold)
+    holds = [replace(hold, reason=refusal.hold_reason) for hold in refusal.held.holds]
+    # A doubt about a value ends once that is hidden. What the service refused still needs a person.
+    if all(hold.type for hold in holds):
+        holds.append(Hold(refusal.hold_reason))
+    return replace(result, holds=holds)
 
 
 async def look_up_values(link: Link, tokens: Sequence[str], scope: str) -> dict[str, str]:
@@ -87,7 +92,9 @@ async def _aligned(link: Link, request: wire.SterilizeRequest, reply: wire.Steri
     if any(is_local(r.token) and sent[r.start : r.end] != r.token for r in replacements):
         raise RecallError(f"{link.server} numbers tokens from a zero, as only local ones may be.")
     unplaced = [one.token for one in reply.findings or () if one.token not in tokens]
-    return Result(replacements, unplaced, None, str(stats.get("recall") or "")[:200])
+    # It goes into the index, and may name an LLM server by a URL with a password.
+    recall = re.sub(r"(?<=//)\S*@|\?\S*", "", str(stats.get("recall") or "")[:200])
+    return Result(replacements, unplaced, [], recall)
 
 
 def _decoded(link: Link, reply: Reply, type: type[T]) -> T:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from pii.base.findings import HoldReason
+from pii.base.findings import Hold, HoldReason
 
 MAX_BODY_BYTES = 2 << 20
 # Hushmark's two additions are headers, which a service or client of another maker ignores.
@@ -50,7 +50,7 @@ class Held(Struct, frozen=True):
     """What a reviewer needs of a text that was refused. It may still hold values."""
 
     result: Sterilized
-    details: list[str]
+    holds: list[Hold]  # their offsets are into the text that was sent
 
 
 class Refusal(Struct, frozen=True, omit_defaults=True):

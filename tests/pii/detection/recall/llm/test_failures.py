@@ -138,7 +138,7 @@ def test_a_real_server_accepts_the_request_and_its_bad_reply_publishes_nothing(
         monkeypatch.setenv("PII_RECALL", "llm")
         monkeypatch.setenv("LLM_URL", url)
         monkeypatch.setenv("LLM_MODEL", SMALL_LLM)
-        monkeypatch.setenv("PII_LLM_MAX_TOKENS", "40")
+        monkeypatch.setenv("PII_LLM_MAX_TOKENS", "12")
         out = sterilize({"1.txt": "Ines Vogt called about the lease."})
     # Either cause is found in a completion, so the request was accepted.
     assert any(cause in out.summary["stopped"] for cause in ("with the JSON", "ran out of room"))

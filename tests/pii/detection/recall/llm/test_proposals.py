@@ -90,8 +90,9 @@ def test_no_cut_runs_through_a_name(llm):
         [Segment(f"{'x' * shift} {'word ' * 465}Ines Vogt {'more ' * 40}")] for shift in range(20)
     ]
     for block, found in zip(blocks, choose_examiner().examine(blocks, Context()), strict=True):
-        spans = [block[0].text[f.start : f.end] for f in found.findings]
-        assert " ".join(dict.fromkeys(spans)).count("Ines") and "Vogt" in " ".join(spans)
+        spans = sorted({(f.start, f.end) for f in found.findings})
+        assert " ".join(block[0].text[start:end] for start, end in spans) == "Ines Vogt"
+    assert any(asked.text.endswith("Ines") for asked in llm.posts)
 
 
 def test_requests_stay_small_in_any_script(llm, sterilize):

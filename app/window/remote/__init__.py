@@ -1,0 +1,1 @@
+"""Sending text to a server: choosing one, and agreeing to it."""
