@@ -11,16 +11,20 @@ from msgspec import Struct, msgpack
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
 from pii.base.segments import Replacement, Segment, splice
+from pii.formats import registry
 from pii.formats.document import Budget, Document, Edits
-from pii.formats.tables import ROWS_TO_JUDGE, cell_segments, header_index
+from pii.formats.sniffing import suffix_of
+from pii.formats.tables import ROWS_TO_JUDGE, cell_segments
 
 # Where two fit equally well, the comma is the likelier to be part of a value.
 _SEPARATORS = "\t;|,"
 _DECLARED = re.compile(r'"?sep=([^\w\r\n"])"?[\r\n]', re.IGNORECASE)
-_LABEL = r'"?\w[\w ./#()-]{0,29}+"?'
-_LABELS = re.compile(
-    rf"(?:^|(?<=\r)){_LABEL}(?:[{_SEPARATORS}] ?{_LABEL})++[{_SEPARATORS}]?(?=[\r\n])", re.MULTILINE
+_LABEL = r'"?[^\W\d][\w./#()-]{0,29}+(?: [\w./#()-]{1,20}+){0,3}+"?'
+# Up to two lines of title, and a header: short labels with no space after their separator.
+_HEADER = re.compile(
+    rf"(?:[^\r\n]*+[\r\n]++){{0,2}}?({_LABEL}([{_SEPARATORS}]){_LABEL}(?:\2{_LABEL})*+\2?)[\r\n]"
 )
+_WHOLE_NUMBER = re.compile(r"(\d{5,})[.,]00?")
 _SAMPLE_CHARS = 200_000
 
 _Row = dict[int, tuple[str, re.Match[str]]]
@@ -33,6 +37,9 @@ class _Layout(Struct, array_like=True):
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
     text, encoding = decode(data)
+    # Its start looked like a table, but all of it has to.
+    if suffix_of(name) not in (*registry.SUFFIXES["delimited"], ".xls") and not is_table(text):
+        return registry.by_name(registry.TEXT).read(data, name, budget)
     separator = _separator(text[:_SAMPLE_CHARS])
     segments = _segments(text, separator)
     if not segments and budget.depth <= 1:
@@ -59,19 +66,19 @@ def read_back(copy: bytes, document: Document) -> list[Segment]:
     return [Segment(copy.decode(document.encoding, errors="replace").replace('""', '"'))]
 
 
-def is_table(head: str) -> bool:
-    """Whether the start of a file that is not named as a table has a header and even rows."""
-    lines = head[: max(head.rfind("\n"), head.rfind("\r")) + 1]
-    if not _LABELS.search(lines):  # Most text is turned away here, at little cost.
+def is_table(text: str) -> bool:
+    """For a file that is not named as one. Prose or a log, read as cells, would have values cut."""
+    header = _HEADER.match(text)
+    if header is None:
         return False
-    separator = _separator(lines)
-    widths = _widths(lines, separator)
-    rows = [{column: cell[0] for column, cell in row.items()} for row in _rows(lines, separator)]
-    header = header_index(rows[:ROWS_TO_JUDGE])
-    if header < 0 or len(widths) - header < 3 or len(set(widths[header:])) > 1:
+    separator, body = header[2], text[header.end() :]
+    labels = [label.strip('"') for label in header[1].split(separator)]
+    widths = Counter(_widths(body, separator))
+    if set(widths) != {len(labels)} or widths.total() < 2 or len(set(labels)) < len(labels):
         return False
-    labels = rows[header].values()
-    return len(labels) > 1 and all(re.fullmatch(_LABEL, text) for text in labels)
+    # In a log, the first line is one like any other.
+    rows = islice(_rows(body, separator), ROWS_TO_JUDGE)
+    return not any(labels[column] == cell for row in rows for column, (cell, _) in row.items())
 
 
 def _segments(text: str, separator: str) -> list[Segment]:
@@ -99,7 +106,9 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
     for field in _fields(text, separator):
         quoted, plain, more = field.groups()
         if value := (plain if quoted is None else quoted.replace('""', '"')).strip():
-            row[column] = value, field
+            # Data tools write a column of ids that has gaps as fractions: `536904399.0`.
+            whole = _WHOLE_NUMBER.fullmatch(value) if value[-1] == "0" else None
+            row[column] = whole[1] if whole else value, field
         column += 1
         if not more:
             if row:
@@ -125,7 +134,7 @@ def _separator(sample: str) -> str:
         return declared[1]
 
     def even_rows(separator: str) -> int:
-        widths = _widths(sample, separator)
+        widths = islice(_widths(sample, separator), 200)
         counts = Counter(width for width in widths if width > 1)
         # Rows that are cut short count too, but less than those that agree.
         return 2 * max(counts.values(), default=0) + counts.total()
@@ -134,15 +143,13 @@ def _separator(sample: str) -> str:
     return best if even_rows(best) else ","
 
 
-def _widths(sample: str, separator: str) -> list[int]:
-    """The number of fields in each of the first rows that hold anything."""
-    widths = []
+def _widths(text: str, separator: str) -> Iterator[int]:
+    """The number of fields in each row that holds anything."""
     width, is_filled = 0, False
-    for field in islice(_fields(sample, separator), 20_000):
+    for field in _fields(text, separator):
         width += 1
         is_filled = is_filled or bool((field["plain"] or field["quoted"] or "").strip())
         if not field["more"]:
             if is_filled:
-                widths.append(width)
+                yield width
             width, is_filled = 0, False
-    return widths

@@ -6,7 +6,7 @@ import mimetypes
 import re
 from urllib.parse import unquote_to_bytes
 
-from pii.formats.sniffing import binary_kind, is_drawing, unsupported_kind
+from pii.formats.sniffing import HEAD_BYTES, binary_kind, is_drawing, unsupported_kind
 from pii.formats.walk import Walk
 
 # Its payload may be wrapped over lines, by real breaks or by entities, or escaped for JSON.
@@ -47,7 +47,7 @@ def base64_file(walk: Walk, text: str, where: str) -> str | None:
     """If `text` is a file in base64: its sanitized copy in base64, or "" where it is left out."""
     if len(text) < 64 or not _BASE64.fullmatch(text) or not (data := _decoded(text)):
         return None
-    head = data[:4096]
+    head = data[:HEAD_BYTES]
     # Long words and hashes decode too, by chance even to something with a short signature.
     is_long = len(data) > 300
     if not (binary_kind(head) or (is_long and (unsupported_kind(head) or is_drawing("", head)))):

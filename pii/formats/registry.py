@@ -69,7 +69,9 @@ def format_name(name: str, head: bytes) -> str:
     if kind and not (suffix == ".txt" and kind in (".html", ".xml")):
         return _BY_SUFFIX[kind]
     is_damaged = named == "archive" or (named == "compound" and b"\0\0\0" in head)
-    return named if named and is_damaged else TEXT
+    if named and is_damaged:
+        return named
+    return "delimited" if suffix == ".xls" else TEXT
 
 
 def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
@@ -81,7 +83,7 @@ def read(data: bytes, name: str, budget: Budget | None = None) -> Document:
         raise LimitError(f"files are nested more than {MAX_NESTING} deep")
     budget.depth += 1
     try:
-        return by_name(format_name(name, data[:4096])).read(data, name, budget)
+        return by_name(format_name(name, data[: sniffing.HEAD_BYTES])).read(data, name, budget)
     finally:
         budget.depth -= 1
 

@@ -6,6 +6,8 @@ from pathlib import PurePosixPath
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
 
+HEAD_BYTES = 4096
+
 
 def _signatures(patterns: dict[str, bytes]) -> dict[str, re.Pattern[bytes]]:
     return {kind: re.compile(pattern, re.DOTALL) for kind, pattern in patterns.items()}
@@ -45,7 +47,10 @@ _UNSUPPORTED = _signatures(
 _DRAWING_SUFFIXES = {".emf", ".emz", ".wmf", ".wmz", ".svg", ".svgz", ".svm", ".eps", ".pct"}
 _DRAWING_SUFFIXES |= {".pict", ".wdp", ".ico"}
 
-_MAIL_HEADERS = re.compile(rb"(?:\xef\xbb\xbf)?(From .*\n)?((?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+)")
+_MAIL_HEADERS = re.compile(
+    rb"(?:\xef\xbb\xbf)?(From \S+ +(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .*\n)?"
+    rb"((?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+)"
+)
 _MAIL_PROOF = re.compile(rb"^(?:mime-version|received|content-transfer-encoding):", re.I | re.M)
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml\s")
 _HTML = re.compile(
@@ -96,4 +101,5 @@ def likely_kind(head: bytes) -> str | None:
         return ".html"
     if text.startswith("<?xml"):
         return ".xml"
-    return ".csv" if is_table(text) else None
+    whole_lines = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
+    return ".csv" if is_table(whole_lines if len(head) >= HEAD_BYTES else text) else None

@@ -31,7 +31,7 @@ class _Table:
     def __init__(self, first_rows: Sequence[Row], where: str) -> None:
         self._where = where
         self._is_form = _is_form(first_rows)
-        self._header = -1 if self._is_form else header_index(first_rows)
+        self._header = -1 if self._is_form else _header_index(first_rows)
         self._names = dict(first_rows[self._header]) if self._header >= 0 else {}
 
     def segments(self, index: int, row: Row) -> Iterator[Segment]:
@@ -65,7 +65,7 @@ def cell_segments(
             yield segment, cell
 
 
-def header_index(rows: Sequence[Row]) -> int:
+def _header_index(rows: Sequence[Row]) -> int:
     """The first row that is about as wide as the table, if it holds labels. Else -1."""
     if len(rows) < 2:
         return -1

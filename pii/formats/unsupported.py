@@ -2,8 +2,8 @@
 
 from pii.base.errors import NoTextError
 from pii.formats.document import Budget, Document
-from pii.formats.sniffing import unsupported_kind
+from pii.formats.sniffing import HEAD_BYTES, unsupported_kind
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
-    raise NoTextError(f"unsupported: {unsupported_kind(data[:4096])}")
+    raise NoTextError(f"unsupported: {unsupported_kind(data[:HEAD_BYTES])}")

@@ -19,7 +19,7 @@ from pii.base.segments import Mark, Replacement, Role, Segment, splice
 from pii.formats import registry
 from pii.formats.document import Box, Budget, Document, Edits, PageView
 from pii.formats.nested import Child, Parent
-from pii.formats.sniffing import is_drawing
+from pii.formats.sniffing import HEAD_BYTES, is_drawing
 
 # One light grey pixel, as a PNG.
 BLANK_PICTURE = bytes.fromhex(
@@ -77,7 +77,7 @@ class Walk:
 
     def picture(self, data: bytes, name: str, where: str) -> Copy | None:
         """The same for a file that its document shows, where a blank can stand in for it."""
-        if is_drawing(name, data[:4096]):
+        if is_drawing(name, data[:HEAD_BYTES]):
             self.note("Vector pictures are replaced by blanks.")
             return Copy(BLANK_PICTURE, ".png")
         return self.file(data, name, where)

@@ -199,7 +199,7 @@ def _now_text(element: Element, key: str | None) -> None:
             }
             parent.attrib.clear()
             kept |= {f"contains{kind}": "1" for kind, is_there in flags.items() if is_there}
-            parent.attrib.update(kept)
+            parent.attrib.update(list(kept.items()))
     elif name == "v" and parent is not None and local(parent.tag) == "cell":
         parent.set("t", "str")
     elif not key or local(key) in ("value", "date-value"):

@@ -64,6 +64,11 @@ def test_cells_are_called_by_their_header_or_label(text, expected):
     assert [hint for hint in hints if hint in expected] == expected
 
 
+def test_an_id_that_was_saved_as_a_fraction_is_an_id():
+    result = sanitize(b"Name,SSN\nInes,536904399.0\n", "a.csv", "^536904399$")
+    assert result.copy.endswith(b"Ines,[PII_PERSON_1].0\n")
+
+
 @given(st.lists(st.sampled_from([",", ";", '"', '""', "\n", "\r", " ", "\t", "7", "Zorvath"])))
 def test_broken_quoting_hides_no_value_and_changes_nothing_else(pieces):
     text = "a,b\n" + "".join(pieces)
