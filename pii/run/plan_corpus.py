@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pii.base.errors import InputError, OutputError
 from pii.base.policy import Policy, load_policy
+from pii.base.platforms import is_same
 from pii.base.status import Mode
 from pii.run.corpus_files import files_of
 from pii.run.plan import Order, Plan, Request, make_job
@@ -102,7 +103,7 @@ def _check_files(job: Job, source: Path) -> None:
 
 
 def _is_same(one: Path, other: Path) -> bool:
-    return one == other or (one.exists() and other.exists() and one.samefile(other))
+    return one == other or (one.exists() and other.exists() and is_same(one, other))
 
 
 def _earlier_to_stdout(job: Job) -> str | None:

@@ -16,6 +16,9 @@ GUESSABLE_ID = re.compile(r"[0-9a-f]{16}|[0-9a-f]{64}", re.IGNORECASE)
 _ID_KEY = re.compile(
     r"(?i)(?:\w*_)?(?:chat|user|sender|account|guild|channel|organization)_?(?:ids?|uuid)(?:_alt)?"
 )
+_ID_PLACES = frozenset(
+    {("body", "user"), *((owner, "id") for owner in ("chat", "user", "from", "sender", "author"))}
+)
 _NAME_KEYS = {
     "display_name": PiiType.PERSON,
     "chat_name": PiiType.PERSON,
@@ -64,12 +67,12 @@ def picture_label(base64: str) -> str:
 def _identifies(field: Field) -> PiiType | None:
     node, name, text = field.node, field.name, field.text
     if name == "session_id":
-        is_guessable = not node.is_payload and GUESSABLE_ID.fullmatch(text)
-        return PiiType.ID_NUMBER if is_guessable else None
-    type = None if node.is_payload else _NAME_KEYS.get(name)
+        return PiiType.ID_NUMBER if GUESSABLE_ID.fullmatch(text) else None
+    is_origin = not node.is_payload or "chat_id" in node.members or "user_id" in node.members
+    type = _NAME_KEYS.get(name) if is_origin else None
     if name == "name" and node.members.get("role") in ("user", "human"):
         type = PiiType.PERSON
-    elif (name == "user" and node.name == "body") or _is_id_key(name):
+    elif (node.name, name) in _ID_PLACES or _is_id_key(name):
         # In a tool's arguments, a word without a digit is as likely a variable or a channel.
         is_id = not node.is_payload or any(map(str.isdigit, text))
         type = PiiType.ID_NUMBER if is_id and len(text) >= _SHORTEST_ID else None

@@ -70,7 +70,8 @@ def says_nothing(field: Field) -> bool:
         return text in KEYS
     name = field.name
     if field.role is Role.DATA:
-        return len(text) < 3 or _is_measure(name) or (name == "id" and not field.node.is_payload)
+        is_event = name == "id" and "source" in field.node.members
+        return len(text) < 3 or is_event or _is_measure(name)
     if name in _SPEAKER_KEYS and text in ROLES:
         return True
     return len(text) < 36 and bool(_TIME.fullmatch(text) and _TIME_KEY.search(name))

@@ -144,7 +144,7 @@ def test_the_audit_points_at_each_value_without_holding_any(tmp_path):
 
 
 def test_a_line_that_does_not_parse_is_masked_and_held_and_the_rest_go_on(tmp_path):
-    broken = json.dumps(trajectory(f"mail {EMAIL} now"))[:-9]
+    broken = json.dumps(trajectory(f"mail {EMAIL} now"))[:-5]
     output = sanitize_corpus(
         tmp_path, f"{lines(trajectory('a'))}{broken}\n{lines(trajectory('b'))}"
     )

@@ -135,6 +135,17 @@ def test_home_folders_of_any_system_become_a_tilde(tmp_path):
     assert copy_of(tmp_path, {"content": paths}) == {"content": ["~/a"] * 4}
 
 
+def test_ids_of_chats_and_users_go_and_other_numbers_stay(tmp_path):
+    numbers = {"created": 1738046713, "prompt_tokens": 4111111111111111, "id": 48213, "p": 0.9731}
+    origin = json.dumps({"chat_id": "-1002003004", "chat_name": "Vogt family"})
+    record = {"user": {"id": 7310442958}, "origin_json": origin, "content": "DM 7310442958"}
+    assert copy_of(tmp_path, numbers | record) == numbers | {
+        "user": {"id": "<ID_NUMBER_2>"},
+        "origin_json": '{"chat_id": "<ID_NUMBER_1>", "chat_name": "<PERSON_1>"}',
+        "content": "DM <ID_NUMBER_2>",
+    }
+
+
 def test_the_homes_of_two_users_stay_two_keys(tmp_path):
     copy = copy_of(tmp_path, {f"/home/{USER}/a": 1, "/home/oyelaran/a": 2})
     assert copy == {"/home/<USERNAME_1>/a": 1, "/home/<USERNAME_2>/a": 2}

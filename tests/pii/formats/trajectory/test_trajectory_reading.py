@@ -83,6 +83,7 @@ def test_all_text_is_offered_and_only_what_is_replaced_changes_wherever_the_file
             if segment.text.startswith("SECRET", at)
         ]
         for index, segment in enumerate(document.segments)
+        if "SECRET" in segment.text
     }
     copy = trajectory.write(b"", document, Edits(replacements)).decode()
     assert copy == text.replace("SECRET", "<X_1>")
