@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from pii.base.platforms import patiently
+
 PRIVATE = 0o600
 SHARED = 0o666  # before the umask
 
@@ -21,7 +23,7 @@ def atomic_file(path: Path, mode: int = PRIVATE) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -12,10 +13,12 @@ from filelock import FileLock, Timeout
 
 from pii.base.errors import OutputError
 from pii.base.files import SHARED, create
+from pii.base.platforms import literal_path, patiently
 from pii.stores.ledger import Ledger, Written
 
 # Holds the lock, and files until they are whole. It is there only while a run is.
 WORK_FOLDER = ".hushmark-run"
+_IN_USE = " If another program has one of its files open, close it and try again."
 
 
 class BusyError(OutputError):
@@ -29,7 +32,8 @@ def writing(out: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OutputError(f"Cannot write to {out}: {error.strerror}.") from None
+        advice = _IN_USE if isinstance(error, PermissionError) else ""
+        raise OutputError(f"Cannot write to {out}: {error.strerror}.{advice}") from None
 
 
 @contextlib.contextmanager
@@ -69,6 +73,7 @@ class OutputFolder:
 
     def __init__(self, out: Path, ledger: Ledger) -> None:
         self._out, self._ledger = out, ledger
+        self._top = literal_path(out).removesuffix(os.sep)
         self._written = ledger.read()
         self._numbers = count()
         self._folders: set[str] = set()
@@ -84,16 +89,19 @@ class OutputFolder:
     def keep_only(self, paths: Iterable[str]) -> None:
         """Delete every other file that was recorded, and the folders that this leaves empty."""
         gone = self._written.keys() - set(paths)
+        # A file that cannot go, as an open one on Windows, must not keep the others in place.
+        refused = {path: error for path in gone if (error := self._delete(path))}
+        gone -= refused.keys()
         for path in gone:
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
-                Path(self._full(path)).unlink()
             del self._written[path]
         folders = {folder for path in gone for folder in Path(path).parents[:-1]}
         for folder in sorted(folders, reverse=True):
             with contextlib.suppress(OSError):
-                (self._out / folder).rmdir()
+                Path(self._full(folder.as_posix())).rmdir()
         self._folders.clear()
         self._ledger.strike(gone)
+        if refused:
+            raise refused[min(refused)]
 
     def refuse_if_foreign(self, paths: Iterable[str]) -> None:
         for path in paths:
@@ -124,7 +132,7 @@ class OutputFolder:
             if (folder := os.path.dirname(target)) not in self._folders:  # noqa: PTH120
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 self._folders.add(folder)
-            os.replace(source, target)  # noqa: PTH105
+            patiently(partial(os.replace, source, target))
             self._finished[path] = Written(edition, size)
         if not editions:
             Path(staged.name).unlink()
@@ -140,5 +148,15 @@ class OutputFolder:
         self._written |= self._finished
         self._finished.clear()
 
+    def _delete(self, path: str) -> OSError | None:
+        file = Path(self._full(path))
+        try:
+            patiently(file.unlink)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError as error:
+            return None if file.is_dir() else error  # someone's folder has taken its place
+        return None
+
     def _full(self, path: str) -> str:
-        return f"{self._out}{os.sep}{path.replace('/', os.sep)}"
+        return f"{self._top}{os.sep}{path.replace('/', os.sep)}"

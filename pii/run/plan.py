@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pii.base.errors import InputError, OutputError
 from pii.base.paths import cache_dir, config_dir, state_dir
+from pii.base.platforms import is_same
 from pii.base.policy import Policy, Preset, load_policy
 from pii.base.status import Mode
 from pii.run.handed_over import HandedOverError, stand_in_outputs
@@ -162,7 +163,7 @@ def _holds(folder: Path, path: Path) -> bool:
         return True
     # A file system that ignores letter case has more than one name for a folder.
     parents = (parent for parent in (path, *path.parents) if parent.exists())
-    return folder.exists() and any(folder.samefile(parent) for parent in parents)
+    return folder.exists() and any(is_same(folder, parent) for parent in parents)
 
 
 def _earlier_job(jobs: JobList, order: Order) -> ListedJob | None:

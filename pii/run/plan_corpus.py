@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pii.base.errors import InputError, OutputError
-from pii.base.policy import Policy, load_policy
 from pii.base.platforms import is_same
+from pii.base.policy import Policy, load_policy
 from pii.base.status import Mode
 from pii.run.corpus_files import files_of
 from pii.run.plan import Order, Plan, Request, make_job

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from pii.base.platforms import identity, is_link, literal_path
 from pii.base.status import Status
 from pii.sources.entry import Entry
-
-FolderId = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,12 @@ class Files:
             if root.is_dir():
                 yield from sorted(self._walk(number, root), key=lambda entry: entry.path)
             else:
-                yield self._file(number, root.name, str(root), root.stat())
+                yield self._file(number, root.name, literal_path(root), root.stat())
 
     def _walk(self, root: int, top: Path) -> Iterator[Entry]:
         excluded = GitIgnoreSpec.from_lines(self.exclude).match_file
-        left_out = {_identity(path.stat()) for path in self.left_out if path.exists()}
-        pending = [(str(top), "", frozenset({_identity(top.stat())}))]
+        left_out = {identity(path, path.stat()) for path in self.left_out if path.exists()}
+        pending = [(literal_path(top), "", frozenset({identity(top, top.stat())}))]
         while pending:
             folder, prefix, ancestors = pending.pop()
             try:
@@ -43,7 +42,7 @@ class Files:
                 yield _unreadable(root, prefix.rstrip("/") or ".", error)
                 continue
             for name in names:
-                path, file = prefix + name, f"{folder}{os.sep}{name}"
+                path, file = prefix + name, f"{folder.removesuffix(os.sep)}{os.sep}{name}"
                 if self.exclude and excluded(path):
                     continue
                 try:
@@ -51,25 +50,21 @@ class Files:
                 except OSError as error:
                     yield _unreadable(root, path, error)
                     continue
-                if not stat.S_ISDIR(info.st_mode):
+                if is_link(info) or not stat.S_ISDIR(info.st_mode):
                     yield self._file(root, path, file, info)
-                elif _identity(info) in ancestors:
+                elif (known_as := identity(file, info)) in ancestors:
                     yield _skipped(root, path, "a link back to a folder above it")
-                elif _identity(info) not in left_out and not excluded(f"{path}/"):
-                    pending.append((file, f"{path}/", ancestors | {_identity(info)}))
+                elif known_as not in left_out and not excluded(f"{path}/"):
+                    pending.append((file, f"{path}/", ancestors | {known_as}))
 
     def _file(self, root: int, path: str, file: str, info: os.stat_result) -> Entry:
-        if stat.S_ISLNK(info.st_mode):
+        if is_link(info):
             return _skipped(root, path, "a link, which is not followed")
         if not stat.S_ISREG(info.st_mode):
             return _skipped(root, path, "unsupported: not a regular file")
         if self.max_file_bytes is not None and info.st_size > self.max_file_bytes:
             return _skipped(root, path, f"too large: more than {self.max_file_bytes:,} bytes")
         return Entry(root, path, file, info.st_size)
-
-
-def _identity(info: os.stat_result) -> FolderId:
-    return info.st_dev, info.st_ino
 
 
 def _skipped(root: int, path: str, why: str) -> Entry:

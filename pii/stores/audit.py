@@ -112,7 +112,7 @@ def reviewer() -> str:
         return name
     try:
         return getpass.getuser()
-    except (OSError, KeyError):  # a container's user may have no name
+    except (OSError, KeyError, ImportError):  # a container's user may have no name
         return "unknown user"
 
 

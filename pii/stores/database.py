@@ -88,6 +88,8 @@ class Database:
         self.rows(f"PRAGMA key = \"x'{key.hex()}'\"")
         for setting in ("cipher_log_level = NONE", "temp_store = MEMORY", "cache_size = -32000"):
             self.rows(f"PRAGMA {setting}")
+        # On macOS a plain fsync leaves the data in the drive's cache.
+        self.rows("PRAGMA checkpoint_fullfsync = ON")
         version = self.value("PRAGMA user_version")
         if version > FORMAT_VERSION:
             raise StoreError(f"{self.path} was written by a newer Hushmark. Update this one.")
