@@ -1,20 +1,28 @@
 """Reviewers' notes, without the values that they quote."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from pii.base.findings import Detection, Detector, Finding, PiiType
 from pii.base.policy import Policy, Preset
 from pii.base.segments import Replacement, Segment, splice
+from pii.base.tokens import ANY_TOKEN
 from pii.detection import rules
+from pii.detection.recall import words
 from pii.detection.terms import Haystack, TermFinder
 from pii.run.decide import Block, decide
 from pii.run.known import KnownFinder
 from pii.run.naming import people_in_names
 from pii.run.rulebook import Rulebook
-from pii.run.state import JobState
+from pii.run.state import JobState, unpack_block
 from pii.stores.decisions import Keep, TextAction
-from pii.stores.records import Known
+from pii.stores.records import Item, Known
 from pii.stores.vault import Vault
+from pii.stores.workspace import Workspace
+
+_WORD = re.compile(r"[^\W_]{3,}")
+_BLOCKS_READ = 4
 
 
 def sanitize_note(
@@ -22,10 +30,36 @@ def sanitize_note(
 ) -> str:
     """Quick enough for a decision: it knows the distinctive values of the job, and all those of
     the items and texts that the note is about."""
-    items = filter(None, map(state.store.item, item_ids))
-    known = [one for item in items for one in state.store.known_in(item.content or "")]
-    own = dict.fromkeys(texts, PiiType.OTHER) | {one.text: one.type for one in known}
-    return _sanitized([note], own, state, vault)[0]
+    values = dict.fromkeys(texts, PiiType.OTHER)
+    suspects = TermFinder(loose=_name_like(note))
+    for item in filter(None, map(state.store.item, item_ids)):
+        values |= _quotable(item, suspects, state.store)
+    return _sanitized([note], values, state, vault)[0]
+
+
+def _quotable(item: Item, suspects: TermFinder, store: Workspace) -> dict[str, PiiType]:
+    """An item's values, and what a note may quote of it because the detectors missed it."""
+    content = store.content(item.content or "")
+    texts, values = [item.path], {}
+    for stored in islice(store.blocks(content), _BLOCKS_READ) if content else ():
+        block = unpack_block(stored)
+        texts += (segment.text for segment in block.segments)
+        for hold in block.detection.holds:
+            if hold.type and hold.segment >= 0:
+                values[block.segments[hold.segment].text[hold.start : hold.end]] = hold.type
+    for hit in suspects.find(Haystack(texts)):
+        if not words.is_ordinary(hit.term) or texts[hit.segment][hit.start].isupper():
+            values.setdefault(hit.term, PiiType.OTHER)
+    return values | {one.text: one.type for one in store.known_in(item.content or "")}
+
+
+def _name_like(note: str) -> Iterator[str]:
+    for match in _WORD.finditer(ANY_TOKEN.sub(" ", note)):
+        word, before = match[0], match.string[: match.start()].rstrip()
+        if not (words.is_ordinary(word) or words.is_technical(word) or words.is_informal(word)) or (
+            word.istitle() and (words.is_proper(word) or before[-1:] not in ".!?:")
+        ):
+            yield word
 
 
 def sanitize_notes(notes: Sequence[str], state: JobState, vault: Vault) -> list[str]:

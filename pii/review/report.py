@@ -154,7 +154,9 @@ def _unseen(desk: Desk, passed: Sequence[Item], contents: dict[str, Content]) ->
         yield "Only rules ran. Names, addresses and other details in prose were not looked for."
     elif not job.verify:
         yield "The model did not look at the result again: verify was off."
-    if not (job.verify and "llm" in f"{job.sterilizer[:14]} {job.server_model[:4]}"):
+    # A service names its backend first.
+    is_llm = job.sterilizer.startswith("sterilize:llm") or job.server_model.startswith("llm")
+    if not (job.verify and is_llm):
         yield (
             "Indirect identifiers, such as a rare job in a small town, went unchecked. Only an "
             "LLM verifier judges them."
@@ -165,8 +167,6 @@ def _unseen(desk: Desk, passed: Sequence[Item], contents: dict[str, Content]) ->
     notes = Counter(note for content in released for note in content.notes)
     for note, count in notes.most_common():
         yield f"In {count:,} of the released items: {note.rstrip('.')}."
-    if pictured := sum(bool(content.pictures) for content in released):
-        yield f"Of the pictures in {pictured:,} of the released items, only the words were read."
     yield from _overruled(desk, {item.id for item in passed})
 
 

@@ -114,8 +114,8 @@ class DrawDialog(WorkingDialog):
             size = min(size, population)
             bound = upper_bound(population, size, 0, confidence)
             self.forecast.say(
-                f"You read {size:,} of {wording.count(population, 'passed item')}. If you find no "
-                f"leak, at most {bound:,} leak, at {percent(confidence)} confidence."
+                f"You read {size:,} of {wording.count(population, 'passed item')}. If all are "
+                f"clean, the bound is {bound:,} leaking, at {percent(confidence)} confidence."
             )
 
     def _end(self, drawn: Round) -> None:

@@ -25,7 +25,7 @@ _COLUMNS: list[Column[ValueRow]] = [
     Column("Value", lambda row: row.text),
     Column("Token", lambda row: row.token or "varies", 22),
     Column("Type", lambda row: row.type, 14, ink=lambda row: type_ink(row.type)),
-    Column("Detector", lambda row: row.detector, 13),
+    Column("Detector", lambda row: row.detector, 16),
     Column("Lowest score", lambda row: row.score, 12, ".2f"),
     Column("Places", lambda row: row.count, 8, ","),
     Column("Items", lambda row: len(row.items), 7, ","),

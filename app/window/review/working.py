@@ -42,10 +42,12 @@ class WorkingDialog(Dialog):
         def succeeded(result: T) -> None:
             self.stop()
             done(result)
+            self._make_room()
 
         def failed(error: Exception) -> None:
             self.stop()
             self.show_problem(error)
+            self._make_room()
 
         self._bar.setRange(0, 0)
         self._bar.show()
@@ -56,6 +58,12 @@ class WorkingDialog(Dialog):
             self._task.cancel()
         self._task = None
         self._bar.hide()
+
+    def _make_room(self) -> None:
+        """Qt does not grow a window for wrapped text that appears in it."""
+        if layout := self.layout():
+            layout.activate()
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _advance(self, progress: Progress) -> None:
         self._bar.setRange(0, _STEPS if progress.total else 0)

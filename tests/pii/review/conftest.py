@@ -7,3 +7,8 @@ from tests.support.desks import reviewed
 def job(tmp_path):
     with reviewed(tmp_path) as job:
         yield job
+
+
+@pytest.fixture(autouse=True)
+def quick_passphrases(monkeypatch):
+    monkeypatch.setattr("pii.review.sealed.SCRYPT_COST", 16)

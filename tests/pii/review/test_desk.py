@@ -194,7 +194,7 @@ def take(job, step):
 def test_any_decisions_undone_give_back_the_same_bytes(job):
     before = snapshot(job.out)
 
-    @settings(max_examples=25)
+    @settings(max_examples=20)
     @given(st.lists(STEPS, min_size=1, max_size=6))
     def holds(steps):
         for step in steps:

@@ -1,0 +1,141 @@
+import hashlib
+import zipfile
+from pathlib import Path
+
+import pytest
+from lxml import html
+from msgspec.structs import replace
+
+from pii.base.errors import OutputError
+from pii.base.findings import PiiType
+from pii.review.release import StillOpenError, release
+from pii.review.report import shown_log
+from pii.review.sample import draw_sample, mark
+from pii.run.output_folder import BusyError
+from pii.run.publish import output_lock
+from pii.stores.decisions import Hide
+from tests.support.desks import FILES, PLANTED, reviewed
+from tests.support.jobs import sanitize, snapshot, write_files
+from tests.support.manifests import manifest_fields, write_extract_store, write_manifest
+from tests.support.trajectories import sanitize_corpus, sanitize_sessions, trajectory
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def read(bundle):
+    return " ".join(html.fromstring(bundle["report.html"]).body.text_content().split())
+
+
+def test_it_refuses_while_the_queue_or_the_sample_is_open(job, tmp_path):
+    with pytest.raises(StillOpenError, match="without a verdict: 2"):
+        release(job.id, tmp_path / "bundle.zip")
+    job.clear_queue()
+    draw_sample(job.desk, count=2)
+    with pytest.raises(StillOpenError, match="unread: 2"):
+        release(job.id, tmp_path / "bundle.zip")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
+
+
+def test_the_report_states_an_override_first(job, tmp_path):
+    release(job.id, tmp_path / "bundle", override=True)
+    bundle = snapshot(tmp_path / "bundle")
+    assert read(bundle).startswith("This release was made before the review was finished")
+    assert "files/attached.txt" not in bundle
+
+
+def test_a_bundle_adds_up_and_holds_no_value(job, tmp_path):
+    job.desk.approve([job.item("attached.txt").id], "Brandt's scan is blank <script>x()</script>")
+    job.desk.reject([job.item("remark.txt").id], "Odile Marsh is named; tell Ines about Kestrel")
+    job.desk.decide(Hide("Kestrel", PiiType.ORG))
+    for id in draw_sample(job.desk).readings:
+        mark(job.desk, id, leaking=False)
+    release(job.id, tmp_path / "bundle.zip")
+    bundle = unzipped(tmp_path / "bundle.zip")
+    report = read(bundle)
+    assert "7 found = 5 released + 0 quarantined + 1 rejected + 1 skipped + 0 failed" in report
+    assert "At most 0 of 5 passed items leak" in report
+    assert "Indirect identifiers" in report
+    assert "is blank <script>x()</script>" in report
+    assert not html.fromstring(bundle["report.html"]).xpath("//script | //*[@src or @href]")
+    assert {f"files/{name}": data for name, data in job.output.copies.items()} == {
+        name: data for name, data in bundle.items() if hashlib.sha256(data).hexdigest() in report
+    }
+    everything = f"{bundle}{shown_log(job.desk)}".lower()
+    for planted in (*PLANTED, "Kestrel", "remark", "scan.tif", str(tmp_path), job.desk.job.scope):
+        assert planted.lower() not in everything
+    assert job.desk.store.log.entries()[-1].what.startswith("Release (items: 5)")
+
+
+@pytest.mark.parametrize(
+    ("sterilizer", "server_model", "shown"),
+    [
+        ("sterilize:llm=http://secret.test:80/v1", "/secret/small.gguf", "small.gguf (LLM server)"),
+        ("service:secret.test:80", "ner=C:\\secret\\tagger@0.10", "ner=tagger@0.10 (PII service)"),
+        ("service:secret.test:80", "llm=http://secret.test/v1", "Model PII service"),
+    ],
+)
+def test_the_model_is_named_without_its_place(job, tmp_path, sterilizer, server_model, shown):
+    job.desk.store.save_job(replace(job.desk.job, sterilizer=sterilizer, server_model=server_model))
+    release(job.id, tmp_path / "bundle", override=True)
+    report = read(snapshot(tmp_path / "bundle")).replace("Model", "Model ").replace("  ", " ")
+    assert shown in report
+    assert "secret" not in report
+
+
+def test_a_copy_that_was_edited_is_not_released(job, tmp_path):
+    (job.out / "files/plain.txt").write_text("Ines is here.\n")
+    with pytest.raises(OutputError, match="was changed after"):
+        release(job.id, tmp_path / "bundle.zip", override=True)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
+    (job.out / "files/plain.txt").unlink()
+    release(job.id, tmp_path / "bundle.zip", override=True)
+    assert unzipped(tmp_path / "bundle.zip")["files/plain.txt"] == FILES["plain.txt"].encode()
+
+
+def test_it_overwrites_nothing_and_waits_for_a_run(job, tmp_path):
+    write_files(tmp_path, {"taken.zip": "mine", "taken/file": "mine"})
+    for target in ("taken.zip", "taken", "out/bundle.zip"):
+        with pytest.raises(OutputError, match="Choose another"):
+            release(job.id, tmp_path / target, override=True)
+    with output_lock(job.desk.job), pytest.raises(BusyError):
+        release(job.id, tmp_path / "bundle", override=True)
+
+
+def test_a_file_name_stays_text(tmp_path):
+    with reviewed(tmp_path, {"a&amp;{{ 7 }}.txt": "Nothing."}) as job:
+        release(job.id, tmp_path / "bundle")
+    assert "files/a&amp;{{ 7 }}.txt" in read(snapshot(tmp_path / "bundle"))
+
+
+MAIL = "Write to ines@norvane.example.org"
+
+
+def extract_store(folder):
+    write_extract_store(folder / "out", {"Vogt/letter.pdf": MAIL})
+    manifest = write_manifest(folder, manifest_fields(folder / "in"))
+    return sanitize(manifest, folder / "out").totals
+
+
+def sessions(folder):
+    return sanitize_sessions(write_files(folder / "in", {"a.txt": MAIL}), folder / "out")
+
+
+def corpus(folder):
+    return sanitize_corpus(folder, [trajectory(MAIL)], out=folder / "Vogt.jsonl").totals
+
+
+def piped_corpus(folder):
+    return sanitize_corpus(folder, [trajectory(MAIL)], out=Path("-")).totals
+
+
+@pytest.mark.parametrize("kind", [extract_store, sessions, corpus, piped_corpus])
+def test_every_kind_of_job_is_released(tmp_path, kind):
+    release(kind(tmp_path).job.id, tmp_path / "bundle.zip")
+    bundle = unzipped(tmp_path / "bundle.zip")
+    assert "1 found = 1 released" in read(bundle)
+    assert "Vogt" not in str(bundle)
+    (copy,) = (data for name, data in bundle.items() if name != "report.html")
+    assert b"EMAIL_1" in copy
