@@ -52,7 +52,7 @@ class Placeholders:
     def __init__(self, highest: Mapping[str, int], key: Callable[[], bytes]) -> None:
         self._highest = dict(highest)
         self._key = key
-        self._tokens: dict[tuple[str, str], str] = {}
+        self._tokens: dict[str, dict[str, str]] = {}
 
     def token(self, value: Value) -> str:
         if value.detector == HOME_FOLDER:
@@ -60,11 +60,13 @@ class Placeholders:
         if value.detector == Detector.FORMAT and GUESSABLE_ID.fullmatch(value.text):
             return self._keyed(value.text)
         name = type_name(value.text, value.type, value.detector)
-        key = _spelling(value), name if value.chosen or value.type in _ANY_SPELLING else ""
-        if key not in self._tokens:
+        tokens = self._tokens.setdefault(_spelling(value), {})
+        if tokens and not value.chosen:
+            return next(iter(tokens.values()))  # one value has one token, whatever was guessed
+        if name not in tokens:
             self._highest[name] = self._highest.get(name, 0) + 1
-            self._tokens[key] = f"<{name}_{self._highest[name]}>"
-        return self._tokens[key]
+            tokens[name] = f"<{name}_{self._highest[name]}>"
+        return tokens[name]
 
     def _keyed(self, id: str) -> str:
         """The same in every trajectory and job of this user, so that sessions still group."""

@@ -1,7 +1,7 @@
 """A section for each turn. What tools print, and what only programs read, folds away."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from app import wording
@@ -11,6 +11,7 @@ from pii.formats import trajectory
 from pii.formats.trajectory.turns import Voice, turn_of
 from pii.review.view import ItemView
 
+_ORDER = {Voice.REASONING: 1, Voice.AGENT: 2, Voice.CALL: 3, Voice.OUTPUT: 4, Voice.DETAILS: 5}
 _FOLDING = frozenset({Voice.OUTPUT, Voice.CALL, Voice.SYSTEM, Voice.REASONING})
 _FOLDED = frozenset({Voice.TOOLS, Voice.DETAILS, Voice.STRUCTURE})
 _FOLDED_WHEN_LONG = frozenset({Voice.OUTPUT, Voice.SYSTEM})
@@ -27,8 +28,16 @@ def as_conversation(view: ItemView) -> list[Section] | None:
     if not view.content.format.startswith(trajectory.FORMAT):
         return None
     hidden = Counter(span.segment for span in view.outcome.spans)
-    turns = groupby(range(len(view.segments)), key=lambda number: view.segments[number].where)
+    turns = groupby(_as_it_happened(view.segments), key=lambda number: view.segments[number].where)
     return [_section(where, list(numbers), view.segments, hidden) for where, numbers in turns]
+
+
+def _as_it_happened(segments: Sequence[Segment]) -> Iterator[int]:
+    """Some agents write a step's fields in alphabetical order, the thought last."""
+    turns = [turn_of(segment.where) for segment in segments]
+    steps = groupby(range(len(turns)), key=lambda n: (turns[n].conversation, turns[n].step))
+    for (_, step), numbers in steps:
+        yield from sorted(numbers, key=lambda n: _ORDER.get(turns[n].voice, 0)) if step else numbers
 
 
 def _section(
