@@ -23,6 +23,13 @@ _MOST_PLACES = 4
 
 
 def whole_address(text: str, start: int, end: int) -> Sequence[Span]:
+    if regex(r"(?i)(?:\d+ )?{no_street}(?: \d+)?").fullmatch(text, start, end):
+        return ()
+    if (
+        regex(r"(?i)\b{counted_word} \Z").search(text, max(start - 8, 0), start)
+        and text[start].isdigit()
+    ):
+        return ()
     # "On Baker Street": the capital of a sentence's first word makes it no name.
     while first := regex(r"([^\W\d]+) (?=\S+ )").match(text, start, end):
         if first[1].lower() not in words("sentence_start"):
@@ -73,18 +80,19 @@ def _is_place(text: str, end: int, joint: str) -> bool:
 
 def labelled(field: Field) -> Sequence[Span]:
     if field.is_delimited:
-        value = field.value
-        is_technical = regex(
-            r"[^ ]*[@/:_][^ ]*|0x.*|[\w-]+(?:\.[\w-]+)+|[\w-]+|.*[{=(].*"
-        ).fullmatch(value)
-        is_street = "street" in field.label.lower() and regex(r"[^\W\d_]{3,}").fullmatch(value)
-        if (is_technical and not is_street) or len(value) > 300 or is_placeholder(value):
-            return ()
-        is_caption = "address" in value.lower() or not regex(r"[^\W\d]{2}").search(value)
-        has_number = (
-            regex(r"\d|,|[\u2e80-\ud7ff]{4}").search(value) or "address" not in field.label.lower()
-        )
-        return field.spans if has_number and not is_caption else ()
+        return field.spans if _is_postal(field.value, field.label.lower()) else ()
     street = regex("{any_street}" if field.form is not Form.ASSIGNED else "{numbered_name}")
     match = street.match(field.text, field.start)
     return whole_address(field.text, *match.span()) if match else ()
+
+
+def _is_postal(value: str, label: str) -> bool:
+    """An "address" is as often one in memory or on a network, or a caption."""
+    if len(value) > _LONGEST or is_placeholder(value) or "address" in value.lower():
+        return False
+    if regex(r"[\u2e80-\ud7ff]{4}").search(value):
+        return True
+    if " " not in value:
+        return "street" in label and value.isalpha()
+    is_text = regex(r"{letter}{2}").search(value) and not regex(r"[{=]|\w\(").search(value)
+    return bool(is_text) and ("address" not in label or bool(regex(r"\d|,").search(value)))

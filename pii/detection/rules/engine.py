@@ -23,14 +23,14 @@ def find(segments: Sequence[Segment]) -> list[Finding]:
     """What the rules find, in the order of the text. Findings may overlap."""
     texts = [segment.text for segment in segments]
     findings = _in_texts(texts, _LAYERS_OF_ENCODING)
-    findings = [finding for finding in findings if not _is_file_name(finding, segments)]
+    findings = [f for f in findings if f.detector != "host" or not _is_file_name(f, segments)]
     findings += _by_hints(segments)
     return _one_each(findings)
 
 
 def _is_file_name(finding: Finding, segments: Sequence[Segment]) -> bool:
     """In prose `logo.ai` is a host. As the name of a file it is a picture."""
-    if finding.detector != "host" or segments[finding.segment].role is not Role.NAME:
+    if segments[finding.segment].role is not Role.NAME:
         return False
     name = segments[finding.segment].text[finding.start : finding.end]
     return name.rpartition(".")[2].lower() in words("file_extension")

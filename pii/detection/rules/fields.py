@@ -56,6 +56,8 @@ LINK = r"""(?x:
       | (?P<prose> (?:\ (?i:{label_of})(?:\ [^\s:=\x02]{1,40}){1,4}?)?
             (?: (?:\ (?i:{label_is})){1,3} (?::\ ?|\ )
               | \ ?{unspaced_is}[:、]?\ ? | \ [|-]\ {1,20}+ | :\ ) )
+      | (?P<loose> (?:\ {letter}{2,14}){1,2}\ ?:\ | </t[dh]>\s{0,40}<td>
+               | (?<=[a-z]{4})\r?\n(?=[^\s=(]+(?![^\r\n])) )
       | (?P<space> [ \t]{1,8}+ | (?<=[\u2e80-\ud7ff]) )
     )(?=[^\s\x02])
 )"""
@@ -97,7 +99,7 @@ def read(text: str, label_start: int, link: re.Match[str]) -> Field | None:
         span = _quoted(text, opening)
         if span is None:
             return None
-        is_said = form is Form.PROSE and kind == "space"
+        is_said = form is Form.PROSE and kind in ("space", "loose")
         return Field(text, *span, Form.PROSE if is_said else Form.QUOTED, label, label_start)
     end = bare_end(text, start)
     if link["below"]:

@@ -14,10 +14,17 @@ from pii.detection.rules.fields import Field, Form, is_code, is_placeholder
 
 _CODE_AFTER = re.compile(r"\(|\[[\w\"':-]| [-+|]?= | import ")
 _IMPORT_BEFORE = re.compile(r"\b(?:import|package|using|namespace) \Z")
+_CODE_BEFORE = re.compile(
+    r"(?:[\w\]]\(|[-+*=!<>|&]=? |[\[{!/.]|\b(?:if|return|import|from|not|in) )\Z"
+)
+_LABEL_BEFORE = r"""(?i:\b{host_word}\b["':= ]{1,4})(?<! = )\Z"""
+_SECOND_LEVELS = ("co", "com", "org", "net", "gov", "edu", "ac", "go", "or")
 _PORT = re.compile(r":(?:80|443|22|25|53|\d{4,5})(?![\d:])")
 
 
 def host(text: str, start: int, end: int) -> Sequence[Span]:
+    if text[start - 1] in "@/" and text.endswith((".com", ".org"), start, end):
+        return ((start, end),)  # most hosts, so worth a short cut
     name = text[start:end].lower()
     if name.rpartition(".")[2] not in words("host_ending"):
         name = without_extension(name)
@@ -31,23 +38,20 @@ def host(text: str, start: int, end: int) -> Sequence[Span]:
 
 
 def _is_plain_host(text: str, start: int, end: int, labels: list[str]) -> bool:
-    if len(labels) == 2 and (
-        labels[0] in words("code_object") or ".".join(labels) in words("no_host")
-    ):
+    first, last = labels[0], labels[-1]
+    if first in ("self", "this", "cls") or _IMPORT_BEFORE.search(text, max(start - 10, 0), start):
         return False
-    if labels[0] in ("self", "this", "cls") or _CODE_AFTER.match(text, end):
+    if last in ("com", "gov", "edu"):  # hardly ever an attribute
+        return True
+    if _CODE_AFTER.match(text, end):
         return False
-    # `options.NL`, or a missing space: "It ended.De rest".
-    ending = text[end - 2 : end]
-    if (
-        len(labels[-1]) == 2
-        and not (text[start + 1 : end].islower() or text[start:end].isupper())
-        and (len(labels) == 2 or ending.istitle())
-    ):
+    if len(last) == 2 and text[end - 2 : end].istitle():  # a missing space: "Ende.Es folgt"
         return False
-    if labels[-1] not in ("com", "org", "gov", "edu") and len(labels) == 2 and len(labels[0]) < 2:
-        return False
-    return not _IMPORT_BEFORE.search(text, max(start - 10, 0), start)
+    if len(labels) > 2:
+        return True
+    is_attribute = len(last) == 2 and text[start].islower() and not text[start:end].islower()
+    is_known = first in words("code_object") or ".".join(labels) in words("no_host")
+    return not (is_attribute or is_known or (len(first) < 2 and last != "org"))
 
 
 def _has_evidence(text: str, start: int, end: int, labels: list[str]) -> bool:
@@ -70,9 +74,7 @@ def _has_evidence(text: str, start: int, end: int, labels: list[str]) -> bool:
         )
     if not text[start:end].islower() and not text[start:end].isupper():
         return False
-    if _PORT.match(text, end) or regex(r"(?i:\b{host_word}\b[\"':= ]{1,4})(?<! = )\Z").search(
-        before
-    ):
+    if _PORT.match(text, end) or regex(_LABEL_BEFORE).search(before):
         return True
     if last in words("likely_host_ending"):
         return _is_likely(text, start, end, labels)
@@ -89,35 +91,24 @@ def _is_likely(text: str, start: int, end: int, labels: list[str]) -> bool:
     if len(labels[-2]) < 4 or any(label in words("code_object") for label in labels[:-1]):
         return False
     line = text[max(start - 60, 0) : start].rpartition("\n")[2]
-    is_in_code = regex(
-        r"(?:[\w\]]\(|[-+*=!<>|&]=? |[\[{!/.]|\b(?:if|return|import|from|not|in) )\Z"
-    )
     in_sentence = regex(r"\w \w+ (?:from|in) \Z").search(line) and not line.startswith((" ", "\t"))
-    return bool(in_sentence) or not (is_in_code.search(line) or line.startswith(("    ", "\t")))
+    return bool(in_sentence) or not (_CODE_BEFORE.search(line) or line.startswith(("    ", "\t")))
 
 
 def _is_registry_suffix(labels: list[str]) -> bool:
     """As in example.co.id and example.com.pl."""
-    if len(labels) < 3 or labels[-2] not in (
-        "co",
-        "com",
-        "org",
-        "net",
-        "gov",
-        "edu",
-        "ac",
-        "go",
-        "or",
-    ):
+    if len(labels) < 3 or labels[-2] not in _SECOND_LEVELS:
         return False
     return len(labels[-1]) == 2 and "." in (_suffixes().publicsuffix(".".join(labels)) or "")
 
 
 def without_extension(name: str) -> str:
-    """A file can be named after a host: `example.com.conf`."""
+    """Without what a file's name adds (`example.org.conf`), or a sentence after no space."""
     stem, _, last = name.rpartition(".")
-    is_named = "." in stem and stem.rpartition(".")[2] in ("com", "org", "net", "edu", "gov")
-    return stem if is_named and last in words("file_extension") and len(last) > 2 else name
+    if "." not in stem or len(last) <= 2:
+        return name
+    is_file = last in words("file_extension") and stem.endswith((".org", ".net", ".edu", ".gov"))
+    return stem if is_file or stem.endswith(".com") else name
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import takewhile
 
 from pii.base.segments import Segment
 from pii.detection.rules import encoded, fields
@@ -40,11 +41,12 @@ class Matcher:
             position = text.rfind(" ", position, end - 1) + 1 or position
         spans: list[Span] = []
         while match := self._pattern.match(text, position):
+            start, stop = match.span("v")
             position = match.end()
             if self._check:
-                spans += self._check(text, *match.span("v"))
+                spans += self._check(text, start, stop)
             elif not self._rule.stdnum or passes_checksum(match["v"], self._rule.stdnum):
-                spans.append(match.span("v"))
+                spans.append((start, stop))
             if spans and spans[-1][1] > position:
                 position = spans[-1][1]
             if position >= end - 1:
@@ -70,7 +72,9 @@ class Matcher:
         if self._is_field:
             field = fields.whole(text, segment)
             return FIELD_CHECKS[self._rule.check](field) if field else ()
-        values = regex(f"{{<}}(?:{self._value})").finditer(text[:_HINTED_CHARS])
+        # A hint says little about what comes late in a long text.
+        found = regex(f"{{<}}(?:{self._value})").finditer(text)
+        values = takewhile(lambda value: value.start() < _HINTED_CHARS, found)
         return [span for value in values for span in self._confirmed(text, *value.span(), True)]
 
     def _confirmed(self, text: str, start: int, end: int, labelled: bool) -> Sequence[Span]:

@@ -13,20 +13,20 @@ _LOCAL_AUTHORITY = re.compile(
 _HOST_NAME = re.compile(r"\[[0-9A-Fa-f:.%\w]+\]|\w")
 _VERSION_BEFORE = re.compile(
     r"""(?:(?i:version|\bver|\bv|release|\bbuild|firmware|\brev|\bsection|\bclause|chapter|paragraph
-        |\boid|\bstep)s?\b[_"'\ :=.(-]{0,5}|§\ ?|[=~<>]=\ ?|\b[A-Z][A-Za-z]+/)\Z""",
+        |\boid|\bstep)s?\b[_"'\ :=.(-]{0,5}|§\ ?|[=~<>]=\ ?|\b[A-Z][a-z][A-Za-z]+/)\Z""",
     re.VERBOSE,
 )
 _VERSION_AFTER = re.compile(
-    r"-\d\b(?!\.\d)|[-+~.]\d*(?:ubuntu|deb|dfsg|el\d|rc|beta|alpha|jar|tar|zip|whl|dist)"
+    r"(?<=\b\d\.\d\.\d\.\d)-\d\b(?!\.\d)|[-+~.]\d*(?:ubuntu|deb|dfsg|el\d|rc|beta|alpha|jar|tar|zip|whl|dist)"
 )
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
 def email(text: str, start: int, end: int) -> Sequence[Span]:
+    if text[text.rindex(".", start, end) + 1 : end].lower() in words("host_ending"):
+        return ((start, end),)
     at = text.rindex("@", start, end)
     domain = text[at + 1 : end].lower()
-    if domain.rpartition(".")[2] in words("host_ending"):
-        return ((start, end),)
     # A missing space after the full stop, or a file that is named after the address.
     owner, _, last = domain.rpartition(".")
     if not is_suffix(last) and "." in owner and is_suffix(owner.rpartition(".")[2]):
@@ -72,7 +72,7 @@ def _balanced(value: str) -> str:
 
 def ipv4(text: str, start: int, end: int) -> Sequence[Span]:
     # Versions are made of small numbers. Sparing the others this search keeps logs quick.
-    if text[start + 1] == "." or end - start < 11 or text[start - 1] == "/":
+    if text[start + 1] == "." or end - start < 10 or text[start - 1] == "/":
         before = text[max(start - 16, 0) : start]
         if _VERSION_BEFORE.search(before) or _VERSION_AFTER.match(text, end):
             return ()

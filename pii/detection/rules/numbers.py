@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
-from pii.detection.rules.catalog import Span, regex
+from pii.detection.rules.catalog import Span, regex, words
 
 _GROUP = re.compile(r"\d+")
 _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
@@ -22,6 +22,7 @@ _ISSUED = re.compile(
 _CARD_GROUPING = re.compile(
     r"\d+|\d{4}([ .-]{1,3})(?:\d{4}\1\d{4}(?:\1\d{4})?\1\d{1,4}|\d{6}\1\d{4,5})"
 )
+_NO_ID = r"{date}|(?:19|20)\d\d|\d+\.\d+|0+|0x\w+|{technical_word}"
 _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 
 
@@ -38,6 +39,10 @@ def _validator(module: str) -> Callable[[str], bool]:
 
 def cards(text: str, start: int, end: int) -> Sequence[Span]:
     """The cards in a run of digit groups, which may also hold an expiry date or a second card."""
+    if regex(r"(?i)(?:\b|_)(?:ts|nonce|seed|(?<!card.)id)\W{1,4}\Z").search(
+        text, max(start - 10, 0), start
+    ):
+        return ()
     groups = list(_GROUP.finditer(text, start, end))
     spans: list[Span] = []
     for first, group in enumerate(groups):
@@ -58,6 +63,9 @@ def _is_card(written: str) -> bool:
         return False
     digits = "".join(_GROUP.findall(written))
     if not _ISSUED.fullmatch(digits):
+        return False
+    # Long unbroken numbers are nearly all ids. Only Visa and UnionPay issue many such cards.
+    if written == digits and len(digits) > 16 and not regex(r"(?:4\d|62)\d{17}").fullmatch(digits):
         return False
     # Luhn's check, on bytes: logs are full of long numbers.
     data = digits.encode()
@@ -93,14 +101,11 @@ def base58_address(text: str, start: int, end: int) -> Sequence[Span]:
 def id_list(text: str, start: int, end: int) -> Sequence[Span]:
     """A labelled id, and those of the same shape that are listed after it."""
     value = text[start:end]
-    if (
-        regex(r"{date}|(?:19|20)\d\d|\d+\.\d+|0+|0x\w+|{technical_word}").fullmatch(value)
-        and not value[:5].isdigit()
-    ):
+    if not value[:5].isdigit() and regex(_NO_ID).fullmatch(value):
         return ()
-    if regex(r"(?i)\b{legislation}\W{1,3}(?:\(\w+\) )?(?:\w+\.? ?)?\Z").search(
-        text[max(start - 40, 0) : start]
-    ):
+    # "Regulation (EC) No 1049/2001" is nobody's number.
+    before = text[max(start - 30, 0) : start].lower().replace("(", "").split()
+    if not words("legislation").isdisjoint(before[-3:-1]):
         return ()
     spans = [(start, end)]
     following = regex(r"(?:[,;] ?|,? (?:and|or|&|und|et|y|e|и) )(?:(?i:nos?)\. ?)?({identifier})")

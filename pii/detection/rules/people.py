@@ -133,12 +133,25 @@ def _bare_name(field: Field) -> Sequence[Span]:
 
 def full_name(field: Field) -> Sequence[Span]:
     """Under a label such as `author`, which can also hold a role, a program or an account."""
+    if field.form is Form.HINT and _is_informal_name(field):
+        return account_name(field.text, field.start, field.end)
     if not field.is_delimited:
         spans = _bare_name(field)
     else:
         match = regex(rf"({_NAME})(?: ?[<(].*)?").fullmatch(field.text, field.start, field.end)
         spans = (match.span(1),) if match else ()
     return [span for span in spans if _is_personal(field.text[slice(*span)])]
+
+
+def _is_informal_name(field: Field) -> bool:
+    """An author's account or first name, or a full name without capitals."""
+    value = field.value.lower()
+    if not words("no_person").isdisjoint(value.split()):
+        return False
+    if regex(r"(?i)(?:author|committer|assignee|reporter|modified.?by)\Z").search(field.label):
+        return bool(regex(r"{letter}[\w.-]{2,30}").fullmatch(value))
+    is_words = regex(r"{letter}{2,20}(?: {letter}{2,20}){1,2}").fullmatch(value)
+    return bool(is_words) and "full" in field.label.lower()
 
 
 def person(text: str, start: int, end: int) -> Sequence[Span]:

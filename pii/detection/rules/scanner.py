@@ -85,7 +85,8 @@ def _database() -> hyperscan.Database:
 
 def _cache_file() -> Path:
     # A database that needs features which this CPU lacks is refused on loading, and made again.
-    key = f"{source_digest()}-{hyperscan.__version__}-{platform.machine()}"
+    library = hyperscan.__version__  # type: ignore[attr-defined]
+    key = f"{source_digest()}-{library}-{platform.machine()}"
     return cache_dir() / "rules" / f"{key}.db"
 
 

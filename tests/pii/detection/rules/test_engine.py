@@ -182,7 +182,8 @@ def test_a_dashed_home_has_no_prefix():
 
 
 @pytest.mark.parametrize(
-    "unit", [*".1@[(\\%-:/ ", "1.", "1 ", "a.", "a@", "a:", "A ", "pwd=", "pwd=(", "://a", "%41"]
+    "unit",
+    [*".1@[(\\%-:/ ", "1.", "1 ", "a.", "a@", "a:", "A ", "pwd=", "pwd=(", "密码", "://a", "%41"],
 )
 def test_a_value_is_found_after_a_long_run(unit):
     assert KEY in values(f"{unit * (20_000 // len(unit))}\n\n. {KEY}")
