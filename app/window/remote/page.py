@@ -56,9 +56,9 @@ class BackendPage(SettingsPage):
         self.test.clicked.connect(self._ask_to_test)
         for form in self.forms.values():
             form.edited.connect(self._show_exposure)
-        parts = *self.forms.values(), self.exposure, row(self.test, None), self.result
         layout.addSpacing(4)
-        layout.addLayout(column(*parts, None, spacing=10), 1)
+        layout.addLayout(column(*self.forms.values(), self.exposure, spacing=10))
+        layout.addLayout(column(row(self.test, None), self.result, None, spacing=10), 1)
         self.setLayout(layout)
         if self._overriding:
             reason = f"{self._overriding[0]} is set in the environment, and overrides this choice."
