@@ -4,7 +4,7 @@ BIN := .venv/bin
 PINS := packaging/constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS)
 
-.PHONY: run test lint bench pins
+.PHONY: run test lint bench dist dist-test pins
 
 run: .venv/.app
 	@sh packaging/system-packages.sh run
@@ -26,6 +26,17 @@ lint: .venv/.dev
 bench: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m tests.benchmarks $(ONLY) $(if $(DATA),--data '$(DATA)')
 
+# MODEL is a model to bundle. TORCH_INDEX is where Linux gets a torch without CUDA.
+dist: $(if $(TORCH_INDEX),.venv/.cpu-torch) .venv/.dev
+	@sh packaging/system-packages.sh dist
+	$(BIN)/python packaging/build.py $(if $(MODEL),--model '$(MODEL)')
+
+# Tests the download that `make dist` left in dist/.
+dist-test: .venv/.dev
+	@sh packaging/system-packages.sh dist
+	$(BIN)/python -m tests.support.models
+	$(BIN)/pytest -q -rs tests/smoke
+
 # After changing a dependency: record the versions that are now installed.
 pins:
 	$(BIN)/python -m pip freeze --exclude-editable | sed 's/+cpu$$//' > $(PINS)
@@ -43,6 +54,10 @@ $(BIN)/python:
 	@echo "Installing Hushmark and its development tools into .venv."
 	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.app
+
+.venv/.cpu-torch: $(PINS) | $(BIN)/python
+	$(INSTALL) --no-deps --index-url '$(TORCH_INDEX)' $$(grep '^torch==' $(PINS))+cpu
+	@touch $@
 
 .venv-peers/.ready: tests/benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers

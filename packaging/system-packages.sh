@@ -1,13 +1,15 @@
 #!/bin/sh
-# The system libraries that Qt needs on Linux ("run"), and the programs that tests start ("test").
+# The system libraries that Qt needs on Linux ("run"), and the programs that the tests ("test") or
+# the build and its smoke test ("dist") start.
 # As root on Debian or Ubuntu it installs those that are missing. Otherwise it names them.
 set -eu
 
 wanted="libegl1 libgl1 libglib2.0-0 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
   libxcb-shape0 libxcb-image0 libxcb-render-util0 libdbus-1-3 libfontconfig1 fonts-dejavu-core"
-if [ "$1" = test ]; then
-    wanted="$wanted xvfb xauth dbus gnome-keyring git"
-fi
+case $1 in
+test) wanted="$wanted xvfb xauth dbus gnome-keyring git" ;;
+dist) wanted="$wanted xvfb xdotool dbus gnome-keyring binutils" ;;
+esac
 
 [ "$(uname)" = Linux ] || exit 0
 if ! command -v dpkg-query >/dev/null; then
