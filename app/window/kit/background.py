@@ -116,6 +116,11 @@ class Latest:
         self._wanted = _Question(work, done, failed or partial(_show, self._owner))
         self._start()
 
+    def repeat(self) -> None:
+        """Work on the open question again, since what it is about has changed."""
+        if self._wanted:
+            self.ask(*self._wanted)
+
     def cancel(self) -> None:
         self._wanted = None
 

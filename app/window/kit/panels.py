@@ -98,3 +98,14 @@ def centred(layout: QLayout, width: int) -> QBoxLayout:
     page.setStretch(0, 2)
     page.setStretch(2, 3)
     return page
+
+
+class Surface(QFrame):
+    """A panel in the colour of lists and text."""
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    line.setFixedHeight(1)
+    return line

@@ -1,0 +1,1 @@
+"""The right-hand panel: findings, dropped proposals, and what can be decided about them."""

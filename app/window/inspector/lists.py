@@ -1,0 +1,168 @@
+"""The values that are hidden in what is shown, and the proposals that were dropped."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
+
+from app.faults import explain
+from app.window.job.focus import Focus, Hidden
+from app.window.kit.background import Latest
+from app.window.kit.panels import EmptyState, column, row
+from app.window.kit.rows import Look, RowList
+from app.window.viewer.reader import Reader
+from pii.base.findings import Detector
+from pii.review import words
+from pii.review.desk import Desk
+from pii.review.drops import DropGroup, item_drops, job_drops
+from pii.review.view import ItemView
+from pii.run.spans import is_layer_one
+from pii.stores.records import Value
+
+_SHORT_NAMES: dict[str, str] = {
+    Detector.RECURRENCE: "repeat",
+    Detector.PATTERN: "pattern",
+    Detector.LITERAL: "escaped",
+}
+
+
+class _Listed(QWidget):
+    """A list, or the reason that it is empty."""
+
+    counted = Signal(int)
+
+    def __init__(self, rows: RowList[Any], *above: QWidget) -> None:
+        super().__init__()
+        self.list, self.empty = rows, EmptyState()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(rows)
+        self._is_filling = False
+        layout = column(*(row(part, margin=8) for part in above), self._stack, spacing=0)
+        layout.setContentsMargins(0, 4, 0, 0)
+        self.setLayout(layout)
+
+    def _fill(self, rows: Sequence[Any]) -> None:
+        self._is_filling = True
+        self.list.set_rows(rows)
+        self._is_filling = False
+        self._stack.setCurrentWidget(self.list if rows else self.empty)
+        self.counted.emit(len(rows))
+
+    def _go_quietly(self, row: int | None) -> None:
+        self._is_filling = True
+        self.list.go_to(row)
+        self._is_filling = False
+
+
+class FindingList(_Listed):
+    def __init__(self, reader: Reader, focus: Focus) -> None:
+        super().__init__(RowList("Findings", _describe_value))
+        self._reader, self._focus = reader, focus
+        self._view: ItemView | None = None
+        self.list.selectionModel().selectionChanged.connect(self._chosen)
+        reader.changed.connect(self._show)
+        focus.changed.connect(self._follow)
+        self.empty.say("values", "No item is open")
+
+    def _show(self) -> None:
+        view = self._reader.loaded.view if self._reader.loaded else None
+        if view is self._view:
+            return
+        if not (view and self._view and view.item.id == self._view.item.id):
+            self.list.scrollToTop()
+        self._view = view
+        if view:
+            self.empty.say("values", "No findings", "Nothing that is shown here was replaced.")
+        else:
+            self.empty.say("values", "No item is open")
+        self._fill(view.outcome.values if view else [])
+        self._follow()
+
+    def _follow(self) -> None:
+        target = self._focus.target
+        row = target.span.value if isinstance(target, Hidden) else None
+        self._go_quietly(row if row is not None and row < len(self.list.rows) else None)
+
+    def _chosen(self) -> None:
+        if self._view and not self._is_filling and (rows := self.list.selected_rows()):
+            span = next(span for span in self._view.outcome.spans if span.value == rows[0])
+            self._reader.visit(self._view.place(span.segment, span.start, span.end))
+
+
+class DropList(_Listed):
+    chosen = Signal(object)  # a DropGroup
+
+    def __init__(self, desk: Desk, reader: Reader, focus: Focus) -> None:
+        self.whole_job = QCheckBox("Of the whole job")
+        super().__init__(RowList("Dropped proposals", _describe_drop), self.whole_job)
+        self._desk, self._reader, self._focus = desk, reader, focus
+        self._view: ItemView | None = None
+        self._loads = Latest(self)
+        self.whole_job.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.whole_job.toggled.connect(self.reload)
+        self.list.selectionModel().selectionChanged.connect(self._chosen)
+        reader.changed.connect(self._item_changed)
+        focus.changed.connect(self._follow)
+        self.reload()
+
+    @property
+    def is_ready(self) -> bool:
+        return not self._loads.is_waiting
+
+    def reload(self) -> None:
+        desk, view = self._desk, self._view
+        if self.whole_job.isChecked():
+            self._loads.ask(partial(job_drops, desk), self._show, self._fail)
+        elif view:
+            work = partial(item_drops, desk, view.item.id, view.block)
+            self._loads.ask(lambda _: work(), self._show, self._fail)
+        else:
+            self._loads.cancel()
+            self.empty.say("values", "No item is open")
+            self._fill([])
+
+    def _item_changed(self) -> None:
+        view = self._reader.loaded.view if self._reader.loaded else None
+        if view is not self._view:
+            self._view = view
+            if not self.whole_job.isChecked():
+                self.reload()
+
+    def _show(self, groups: list[DropGroup]) -> None:
+        """After a promotion, the proposal that took its place is next."""
+        row = self.list.currentIndex().row()
+        was_on_one = isinstance(self._focus.target, DropGroup)
+        self.empty.say("passed", "Nothing was dropped", "No proposal here went unused.")
+        self._fill(groups)
+        if was_on_one and groups:
+            self.list.go_to(min(max(row, 0), len(groups) - 1))
+        elif was_on_one:
+            self._focus.set(None)
+
+    def _fail(self, error: Exception) -> None:
+        self.empty.say("warning", "They cannot be listed", explain(error))
+        self._fill([])
+
+    def _follow(self) -> None:
+        if not isinstance(self._focus.target, DropGroup):
+            self._go_quietly(None)
+
+    def _chosen(self) -> None:
+        if not self._is_filling and (rows := self.list.selected_rows()):
+            self.chosen.emit(self.list.rows[rows[0]])
+
+
+def _describe_value(value: Value) -> Look:
+    if value.detector in tuple(Detector):
+        source = _SHORT_NAMES.get(value.detector, value.detector)
+    else:
+        source = "rule"
+    score = "" if is_layer_one(value.detector) or value.score == 1 else f" {value.score:.2f}"
+    return Look(value.text, source + score, f"×{value.count:,}", type=value.type)
+
+
+def _describe_drop(group: DropGroup) -> Look:
+    return Look(group.text, words.drop_reason(group.reason), f"×{group.count:,}", type=group.type)

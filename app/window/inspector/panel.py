@@ -1,0 +1,50 @@
+"""The lists and the card, together."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from app.window.commands import Command, Commands
+from app.window.inspector.card import TargetCard
+from app.window.inspector.lists import DropList, FindingList
+from app.window.job.focus import Focus
+from app.window.kit.panels import Surface, column, rule
+from app.window.viewer.reader import Reader
+from pii.review.desk import Desk
+
+_TITLES = "Findings", "Dropped"
+
+
+class Inspector(Surface):
+    def __init__(self, desk: Desk, reader: Reader, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._commands = commands
+        self.findings, self.drops = FindingList(reader, focus), DropList(desk, reader, focus)
+        self.card = TargetCard(desk, focus, commands)
+        self.tabs = QTabWidget()
+        for part in (self.tabs, self.tabs.tabBar()):
+            part.setAccessibleName("Findings and dropped proposals")
+        for index, page in enumerate((self.findings, self.drops)):
+            self.tabs.addTab(page, _TITLES[index])
+            page.counted.connect(partial(self._count, index))
+        layout = column(self.tabs, rule(), self.card, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setMinimumWidth(250)
+
+    def offer(self, owner: object) -> None:
+        for command, page in (
+            (Command.SHOW_FINDINGS, self.findings),
+            (Command.SHOW_DROPS, self.drops),
+        ):
+            self._commands.offer(owner, command, partial(self._enter, page), self.isVisible)
+
+    def _count(self, index: int, number: int) -> None:
+        self.tabs.setTabText(index, f"{_TITLES[index]}  {number:,}" if number else _TITLES[index])
+
+    def _enter(self, page: FindingList | DropList) -> None:
+        self.tabs.setCurrentWidget(page)
+        if page.list.rows:
+            page.list.setFocus()
+            if not page.list.selected_rows():
+                page.list.go_to(0)

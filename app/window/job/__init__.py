@@ -1,0 +1,1 @@
+"""An open job: its items on shelves, the item under review, and the reviewer's decisions."""

@@ -1,0 +1,65 @@
+"""What the reviewer points at, which is what a decision about text or a picture applies to."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from pii.base.findings import Hold
+from pii.formats.document import Picture
+from pii.review.drops import DropGroup
+from pii.stores.decisions import Place
+from pii.stores.records import Span, Value
+
+
+@dataclass(frozen=True)
+class Hidden:
+    place: Place
+    span: Span
+    value: Value
+
+    @property
+    def text(self) -> str:
+        return self.value.text
+
+
+@dataclass(frozen=True)
+class Showing:
+    """Text that would go out as it is: a selection, or the place of a doubt."""
+
+    place: Place
+    text: str
+    doubt: Hold | None = None
+
+
+@dataclass(frozen=True)
+class Scattered:
+    """A selection that runs over several segments."""
+
+
+@dataclass(frozen=True)
+class OnPicture:
+    item: str
+    picture: Picture
+    is_kept: bool
+
+
+Target = Hidden | Showing | Scattered | OnPicture | DropGroup | None
+
+
+class Focus(QObject):
+    changed = Signal()
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self.target: Target = None
+
+    def set(self, target: Target) -> None:
+        if target != self.target:
+            self.target = target
+            self.changed.emit()
+
+    @property
+    def place(self) -> Place | None:
+        if isinstance(self.target, DropGroup):
+            return next(iter(self.target.places), None)
+        return self.target.place if isinstance(self.target, Hidden | Showing) else None

@@ -1,0 +1,133 @@
+"""What the window knows of the open job, kept fresh without the GUI thread ever reading a store."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from app.window.job.listing import Listing
+from app.window.kit.background import Latest, in_background
+from pii.review.desk import Desk
+from pii.review.sample import Round, latest_round
+from pii.run.publish import is_published
+from pii.stores.decisions import Decision
+from pii.stores.records import Job
+
+_POLL_MS = 400
+# During a run, taking in what it has found gets this share of the time at most.
+_REFRESH_SHARE = 0.05
+
+
+class Snapshot(NamedTuple):
+    job: Job
+    listing: Listing
+    next_undo: Decision | None
+    next_redo: Decision | None
+
+
+class Opened(NamedTuple):
+    desk: Desk
+    snapshot: Snapshot
+    is_published: bool
+
+
+def open_desk(job_id: str) -> Opened:
+    desk = Desk(job_id)
+    return Opened(desk, _snapshot(desk, Listing()), is_published(desk.store))
+
+
+def _snapshot(desk: Desk, earlier: Listing) -> Snapshot:
+    return Snapshot(desk.job, earlier.updated(desk.store), desk.next_undo(), desk.next_redo())
+
+
+class OpenJob(QObject):
+    changed = Signal()  # its snapshot, its round, or whether it is deciding
+    decided = Signal()  # something was saved that the output has yet to follow
+    caught_up = Signal()  # with a run, or a rewriting of the output
+    run_taken_in = Signal()
+
+    def __init__(self, owner: QObject, opened: Opened) -> None:
+        super().__init__(owner)
+        self.desk = opened.desk
+        self.now = self._newest = opened.snapshot
+        self.round: Round | None = None
+        self.is_deciding = self._is_after_run = False
+        self._reading = threading.Lock()
+        self._refresh_at = 0.0
+        self._polls, self._catching_up, self._rounds = Latest(self), Latest(self), Latest(self)
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+
+    def follow_run(self, is_running: bool) -> None:
+        if is_running and not self._timer.isActive():
+            self._timer.start()
+        elif not is_running:
+            self._timer.stop()
+
+    def catch_up(self, after_run: bool = False) -> None:
+        self._is_after_run = after_run = after_run or self._is_after_run
+        self._catching_up.ask(lambda _: self._read(after_run), self._caught_up)
+
+    def load_round(self) -> None:
+        self._rounds.ask(lambda _: latest_round(self.desk), self.show_round)
+
+    def decide(
+        self,
+        work: Callable[[Desk], Decision | None],
+        done: Callable[[Decision | None], object],
+        failed: Callable[[Exception], object],
+    ) -> None:
+        """It is on disk before anything shows it."""
+
+        def save() -> Decision | None:
+            decision = work(self.desk)
+            self._read()
+            return decision
+
+        def saved(decision: Decision | None) -> None:
+            self.is_deciding = False
+            self._show()
+            self.decided.emit()
+            self.load_round()
+            done(decision)
+
+        def refused(error: Exception) -> None:
+            self.is_deciding = False
+            self.changed.emit()
+            failed(error)
+
+        self.is_deciding = True
+        self.changed.emit()
+        in_background(self, save, saved, refused)
+
+    def _poll(self) -> None:
+        if not self._polls.is_waiting:
+            is_due = time.monotonic() > self._refresh_at
+            # The run itself reports a store that fails, and once is enough.
+            self._polls.ask(lambda _: self._read(is_due), self._show, lambda error: None)
+
+    def _read(self, refresh: bool = False) -> None:
+        if refresh:
+            began = time.monotonic()
+            self.desk.refresh()
+            self._refresh_at = began + (time.monotonic() - began) / _REFRESH_SHARE
+        with self._reading:
+            self._newest = _snapshot(self.desk, self._newest.listing)
+
+    def _show(self, _: None = None) -> None:
+        self.now = self._newest
+        self.changed.emit()
+
+    def _caught_up(self, _: None) -> None:
+        self._show()
+        self.load_round()
+        self.caught_up.emit()
+        if self._is_after_run:
+            self._is_after_run = False
+            self.run_taken_in.emit()
+
+    def show_round(self, round: Round | None) -> None:
+        self.round = round
+        self.changed.emit()

@@ -1,0 +1,108 @@
+"""What the reviewer is asked before a decision: a note, a type, and whether its reach is right."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPixmap
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from app.window.kit.background import Latest
+from app.window.kit.dialogs import Dialog
+from app.window.kit.labels import ElidedLabel, Label, heading_font, one_line
+from app.window.kit.panels import Banner
+from app.window.kit.theme import Tone, type_ground
+from pii.base.findings import PiiType
+from pii.review.desk import MAX_NOTE_CHARS
+from pii.review.reach import Reach
+from pii.run.progress import Monitor
+
+_TYPES = sorted(PiiType)
+_NAMED_ITEMS = 4
+
+
+class NoteDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str, agreed: Callable[[str], object]) -> None:
+        super().__init__(parent, title, "The note goes into the report, with its values hidden.")
+        self.note = QLineEdit(placeholderText="Note", maxLength=MAX_NOTE_CHARS)
+        self.note.setAccessibleName("Note")
+        self.body.addWidget(self.note)
+        self.add_cancel()
+        self.add_button(title, self.accept, default=True)
+        self.accepted.connect(lambda: agreed(self.note.text()))
+        self.note.setFocus()
+
+
+class DecisionDialog(Dialog):
+    """With a `type` it asks for one. With `count` it can be agreed to only once that is shown."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        verb: str,
+        subject: str,
+        type: PiiType | None,
+        count: Callable[[PiiType, Monitor], Reach] | None,
+        agreed: Callable[[PiiType], object],
+    ) -> None:
+        super().__init__(parent, verb)
+        self._count, self._counts = count, Latest(self)
+        name = ElidedLabel(one_line(subject, 70))
+        name.setFont(heading_font(self.font(), 1.15))
+        self.body.addWidget(name)
+        self.types = _type_list(self)
+        self.types.setCurrentRow(_TYPES.index(type or PiiType.OTHER))
+        self.types.setVisible(type is not None)
+        if type:
+            self.body.addWidget(Label("Its type (type the first letters):", Tone.MUTED))
+            self.body.addWidget(self.types)
+            self.types.setFocus()
+        self.reach, self._items = Banner(), Label(tone=Tone.MUTED)
+        self.body.addWidget(self.reach)
+        self.body.addWidget(self._items)
+        self._items.setVisible(count is not None)
+        self._items.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._items.setMinimumHeight((_NAMED_ITEMS + 1) * self.fontMetrics().lineSpacing())
+        self.add_cancel()
+        self.agree = self.add_button(verb, self.accept, default=True)
+        self.accepted.connect(lambda: agreed(self.type))
+        self.types.currentRowChanged.connect(self._recount)
+        self.types.itemDoubleClicked.connect(self.agree.click)
+        self._recount()
+
+    @property
+    def type(self) -> PiiType:
+        return _TYPES[self.types.currentRow()]
+
+    def _recount(self) -> None:
+        if count := self._count:
+            type = self.type
+            self.agree.setEnabled(False)
+            self.reach.say("Counting the places that this changes…")
+            self._counts.ask(lambda monitor: count(type, monitor), self._show, self.show_problem)
+
+    def _show(self, reach: Reach) -> None:
+        self.reach.say(f"This changes {reach}.")
+        lines = [one_line(item.path, 60) for item in reach.items[:_NAMED_ITEMS]]
+        if more := len(reach.items) - len(lines):
+            lines.append(f"and {more:,} more")
+        self._items.setText("\n".join(lines))
+        self.agree.setEnabled(True)
+        if self.types.isHidden():
+            self.agree.setFocus()
+
+
+def _type_list(parent: QWidget) -> QListWidget:
+    types = QListWidget(parent)
+    types.setAccessibleName("Type")
+    for type in _TYPES:
+        swatch = QPixmap(12, 12)
+        swatch.fill(type_ground(type))
+        sign = QIcon(swatch)
+        sign.addPixmap(swatch, QIcon.Mode.Selected)
+        QListWidgetItem(sign, type, types)
+    types.setWrapping(True)
+    size = types.sizeHintForIndex(types.model().index(_TYPES.index(max(_TYPES, key=len)), 0))
+    types.setGridSize(size.grownBy(types.contentsMargins()).expandedTo(size))
+    types.setFixedHeight(7 * types.gridSize().height() + 6)
+    types.setMinimumWidth(3 * types.gridSize().width() + 8)
+    return types

@@ -1,0 +1,134 @@
+"""The Values view and the dialogs that work on a whole job, wired to its page."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QWidget
+from shiboken6 import isValid
+
+from app.window.commands import Command, Commands
+from app.window.job.listing import Shelf
+from app.window.job.page import JobPage
+from app.window.kit.dialogs import tell
+from app.window.review.handover import ExportDialog
+from app.window.review.log import LogDialog
+from app.window.review.policy import PolicyDialog
+from app.window.review.release import ReleaseDialog
+from app.window.review.restore import RestoreDialog
+from app.window.review.sample import DrawDialog
+from app.window.review.search import SearchDialog
+from app.window.review.values import ValuesView
+from app.window.work.engine import Engine
+from pii.base.policy import Policy
+from pii.review.desk import Desk
+from pii.review.sample import Round
+from pii.stores.decisions import Retype
+from pii.stores.records import JobKind
+
+
+class JobTools(QObject):
+    def __init__(self, page: JobPage, commands: Commands, engine: Engine) -> None:
+        super().__init__(page)
+        self._page, self._job, self._engine = page, page.job, engine
+        self._search: SearchDialog | None = None
+        self._values_are_stale = True
+        self.values = ValuesView()
+        self.values.jump.connect(page.visit)
+        self.values.decide.connect(page.clerk.take_text)
+        self.values.table.selectionModel().currentRowChanged.connect(commands.refresh)
+        self.values.table.model().modelReset.connect(commands.refresh)
+        page.centre.addWidget(self.values)
+        page.sidebar.changed.connect(self._load_values)
+        page.values_entered.connect(self.values.focus)
+        for changed in (self._job.decided, self._job.caught_up):
+            changed.connect(self._outdate)
+        self._offer(commands)
+
+    def _offer(self, commands: Commands) -> None:
+        offer = partial(commands.offer, self._page)
+
+        def is_at_rest() -> bool:
+            return not self._engine.is_running
+
+        def is_ours() -> bool:
+            return not self._job.now.job.handed_over
+
+        def on_a_value() -> bool:
+            return self.values.isVisible() and self.values.current() is not None
+
+        offer(Command.SEARCH, self._show_search)
+        offer(Command.RESTORE, partial(self._open, RestoreDialog))
+        offer(Command.AUDIT_LOG, partial(self._open, LogDialog))
+        offer(Command.EXPORT_JOB, partial(self._open, ExportDialog), is_at_rest)
+        offer(
+            Command.RELEASE, partial(self._open, ReleaseDialog), lambda: is_at_rest() and is_ours()
+        )
+        offer(Command.DRAW_SAMPLE, self._draw, is_at_rest)
+        offer(Command.POLICY, self._edit_policy, lambda: is_at_rest() and is_ours())
+        offer(Command.SHOW_OUTPUT, self._show_output, is_ours)
+        offer(Command.FILTER, self.values.filter.setFocus, self.values.isVisible)
+        # A value has no "here", so both keys mean everywhere.
+        for command in (Command.KEEP, Command.KEEP_EVERYWHERE):
+            offer(command, self.values.keep, on_a_value)
+        for command in (Command.RETYPE, Command.RETYPE_EVERYWHERE):
+            offer(command, self._retype_value, on_a_value)
+
+    def _open(self, dialog: Callable[[QWidget, Desk], QDialog]) -> None:
+        dialog(self._page, self._job.desk).open()
+
+    def _outdate(self) -> None:
+        self._values_are_stale = True
+        self._load_values()
+        if self._search and isValid(self._search):
+            self._search.refresh()
+
+    def _load_values(self) -> None:
+        if self._page.sidebar.shelf is not Shelf.VALUES:
+            self._values_are_stale |= self._engine.is_running
+        elif self._values_are_stale:
+            self._values_are_stale = False
+            self.values.load(self._job.desk)
+
+    def _retype_value(self) -> None:
+        if value := self.values.current():
+            self._page.clerk.take_text(Retype(value.text, value.type), ask_type=True)
+
+    def _show_search(self) -> None:
+        if not (self._search and isValid(self._search)):
+            self._search = SearchDialog(self._page, self._job.desk)
+            self._search.jump.connect(self._page.visit)
+            self._search.open_item.connect(self._page.sidebar.go_to)
+            self._search.decide.connect(self._page.clerk.take_text)
+        self._search.show()
+        self._search.activateWindow()
+
+    def _draw(self) -> None:
+        dialog = DrawDialog(self._page, self._job.desk)
+        dialog.drawn.connect(self._read_sample)
+        dialog.open()
+
+    def _read_sample(self, round: Round) -> None:
+        self._job.show_round(round)
+        self._page.enter_shelf(Shelf.SAMPLE)
+        self._page.sidebar.go_to(next(iter(round.readings)))
+
+    def _edit_policy(self) -> None:
+        job = self._job.now.job
+        dialog = PolicyDialog(
+            self._page, Path(job.policy_path) if job.policy_path else None, job.policy
+        )
+        dialog.saved.connect(self._apply_policy)
+        dialog.open()
+
+    def _apply_policy(self, policy: Policy, path: Path) -> None:
+        said = partial(self._page.said.emit, "The policy is saved, and applies to every item.")
+        self._page.clerk.take(lambda desk: desk.set_policy(policy, path), said)
+
+    def _show_output(self) -> None:
+        job = self._job.now.job
+        folder = Path(job.out).parent if job.kind is JobKind.CORPUS else Path(job.out)
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+            tell(self._page, "The output is here", job.out)

@@ -1,0 +1,112 @@
+"""The page in the middle of the window: the start, the setup of a run, or a job."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from app.window.commands import Commands
+from app.window.job.open_job import Opened, open_desk
+from app.window.job.page import JobPage
+from app.window.job.tools import JobTools
+from app.window.kit.background import Latest
+from app.window.review.handover import ImportDialog
+from app.window.runs.choices import Choices, first_choices
+from app.window.runs.setup import SetupPage
+from app.window.start import StartPage
+from app.window.work.engine import Engine
+from pii.review.handover import SUFFIX
+from pii.run.locate import find_job
+
+
+class Stage(QStackedWidget):
+    turned = Signal()  # to another page
+    changed = Signal()  # something on it
+    said = Signal(str)
+
+    def __init__(self, commands: Commands, engine: Engine) -> None:
+        super().__init__()
+        self._commands, self._engine = commands, engine
+        self._openings = Latest(self)
+        self.setup: SetupPage | None = None
+        self.job_page: JobPage | None = None
+        self.start = StartPage(commands)
+        self.start.job_chosen.connect(self.open_job)
+        self.addWidget(self.start)
+
+    @property
+    def can_turn(self) -> bool:
+        return not (self._engine.is_running or (self.job_page and self.job_page.job.is_deciding))
+
+    def open_path(self, path: str) -> None:
+        """An input, an earlier output, a job's id, or a hand-over file."""
+        if path.lower().endswith(SUFFIX):
+            self.import_job(Path(path))
+        else:
+            self._openings.ask(lambda _: _open(path), self._show)
+
+    def open_job(self, job_id: str) -> None:
+        self._openings.ask(lambda _: open_desk(job_id), self._show)
+
+    def import_job(self, path: Path | None = None) -> None:
+        dialog = ImportDialog(self, path)
+        dialog.imported.connect(self.open_job)
+        dialog.open()
+
+    def prepare(self, choices: Choices) -> None:
+        self._clear()
+        self.setup = SetupPage(choices, self._commands)
+        self.setup.changed.connect(self.changed)
+        self._turn_to(self.setup)
+
+    def catch_up(self) -> None:
+        """With a run that has ended."""
+        self._openings.repeat()
+        if self.job_page:
+            self.job_page.job.catch_up(after_run=True)
+
+    def close_page(self) -> None:
+        self._openings.cancel()
+        self._clear()
+        self._turn_to(self.start)
+
+    def _show(self, found: Opened | Choices) -> None:
+        if isinstance(found, Choices):
+            self.prepare(found)
+            return
+        self._clear()
+        page = self.job_page = JobPage(found, self._commands)
+        JobTools(page, self._commands, self._engine)
+        update = partial(self._engine.update_output, found.snapshot.job.id)
+        page.job.decided.connect(update)
+        page.job.changed.connect(self.changed)
+        page.said.connect(self.said)
+        if not (found.is_published or self._engine.is_running):
+            update()
+        self._turn_to(page)
+
+    def _turn_to(self, page: StartPage | SetupPage | JobPage) -> None:
+        self.addWidget(page)
+        self.setCurrentWidget(page)
+        self.turned.emit()
+        page.setFocus()
+
+    def _clear(self) -> None:
+        setup, page, self.setup, self.job_page = self.setup, self.job_page, None, None
+        if setup:
+            setup.stop_looking()
+            self.removeWidget(setup)
+            setup.deleteLater()
+        if page:
+            self._commands.withdraw(page)
+            desk = page.job.desk
+            # It goes before its desk does, so that no question that is still open gets an error.
+            page.deleteLater()
+            QCoreApplication.sendPostedEvents(page, QEvent.Type.DeferredDelete)
+            desk.close()
+
+
+def _open(path: str) -> Opened | Choices:
+    listed = find_job(path)
+    return open_desk(listed.id) if listed else first_choices(Path(path).expanduser())

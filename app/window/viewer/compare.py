@@ -1,0 +1,148 @@
+"""The original and the sanitized text, which scroll and are marked together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from app.window.kit.labels import Heading
+from app.window.kit.panels import column, holding
+from app.window.kit.theme import Tone
+from app.window.viewer.pane import Pane
+from app.window.viewer.sheet import Sheet, Side, Spot
+
+TITLES = "Original", "Sanitized"
+_POINT_SIZES = 7, 28
+
+
+def titled(title: str, content: QWidget) -> QWidget:
+    heading = Heading(title, 0.92, Tone.MUTED)
+    heading.setContentsMargins(12, 5, 12, 5)
+    return holding(column(heading, content, spacing=0))
+
+
+class Comparison(QSplitter):
+    picked = Signal(object)  # the Spots that the user pointed at: a finding, a selection or none
+    fold_toggled = Signal(int)  # a section
+    menu_wanted = Signal(QPoint)
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.sheet: Sheet | None = None
+        self._is_moving = False
+        self.panes = [Pane(f"{TITLES[side]} text", inked=side is Side.SANITIZED) for side in Side]
+        self.setHandleWidth(1)
+        self.setChildrenCollapsible(False)
+        for side, pane in zip(Side, self.panes, strict=True):
+            self.addWidget(titled(TITLES[side], pane))
+            pane.verticalScrollBar().valueChanged.connect(partial(self._scrolled, side))
+            pane.cursorPositionChanged.connect(partial(self._pick, side))
+            pane.selectionChanged.connect(partial(self._pick, side))
+            pane.clicked.connect(partial(self._clicked, side))
+            pane.customContextMenuRequested.connect(partial(self._menu, side))
+        self.zoom(1)
+
+    def show_sheet(self, sheet: Sheet, keep_place: bool) -> None:
+        original, sanitized = self.panes
+        top, caret = (original.top(), original.selection()[0]) if keep_place else (0, 0)
+        caret = min(caret, len(sheet.columns[Side.ORIGINAL].text))
+        self.sheet = sheet
+        doubts = [
+            Spot(hold.segment, hold.start, hold.end)
+            for block, hold in sheet.view.holds
+            if block == sheet.view.block and hold.segment >= 0
+        ]
+        with self._moving():
+            for side, pane in zip(Side, self.panes, strict=True):
+                extents = (sheet.extent(side, doubt) for doubt in doubts)
+                pane.show_column(sheet.columns[side], list(filter(None, extents)))
+            original.select(caret, caret)
+            sanitized.select(*[sheet.twin(Side.ORIGINAL, caret)] * 2)
+            original.scroll_to(top)
+            self._follow(Side.ORIGINAL)
+
+    def mark(self, spot: Spot | None) -> None:
+        for side, pane in zip(Side, self.panes, strict=True):
+            pane.mark(self.sheet.extent(side, spot) if self.sheet and spot else None)
+
+    def reveal(self, spot: Spot) -> None:
+        """Bring a spot into sight on both sides, and put the carets there."""
+        extents = [self.sheet and self.sheet.extent(side, spot) for side in Side]
+        with self._moving():
+            pairs = [(pane, e) for pane, e in zip(self.panes, extents, strict=True) if e]
+            is_seen = all(
+                pane.in_sight()[0] <= e[0] and e[1] < pane.in_sight()[1] for pane, e in pairs
+            )
+            for pane, (start, _) in pairs:
+                pane.select(start, start)
+                if not is_seen:
+                    pane.centerCursor()
+
+    def caret(self) -> int:
+        """In the original column, wherever the user works."""
+        side = Side.SANITIZED if self.panes[Side.SANITIZED].hasFocus() else Side.ORIGINAL
+        offset = self.panes[side].selection()[0]
+        return self.sheet.twin(side, offset) if self.sheet and side is Side.SANITIZED else offset
+
+    def toggle_fold(self) -> None:
+        """Of the section that the caret is in."""
+        stretches = self.panes[Side.ORIGINAL].column.between(0, self.caret() + 1)
+        if sections := [s.section for s in stretches if s.section is not None]:
+            self.fold_toggled.emit(sections[-1])
+
+    def put_caret_on(self, section: int) -> None:
+        with self._moving():
+            for pane in self.panes:
+                start = next((s.start for s in pane.column.stretches if s.section == section), 0)
+                pane.select(start, start)
+
+    def zoom(self, step: int) -> None:
+        for pane in self.panes:
+            font = pane.font()
+            font.setPointSizeF(min(max(font.pointSizeF() + step, _POINT_SIZES[0]), _POINT_SIZES[1]))
+            pane.setFont(font)
+
+    def _scrolled(self, side: Side, value: int) -> None:
+        if not self._is_moving:
+            with self._moving():
+                self._follow(side)
+
+    def _follow(self, side: Side) -> None:
+        leader, follower = self.panes[side], self.panes[side.other]
+        bar, other_bar = leader.verticalScrollBar(), follower.verticalScrollBar()
+        if self.sheet:
+            follower.scroll_to(self.sheet.twin(side, leader.top()))
+        if 0 < bar.value() == bar.maximum():
+            follower.scroll_to(len(follower.column.text))
+            other_bar.setValue(other_bar.maximum())
+
+    def _pick(self, side: Side) -> None:
+        if self._is_moving or self.sheet is None:
+            return
+        start, end = self.panes[side].selection()
+        if start == end:
+            findings = [s for s in self.sheet.columns[side].between(start, end + 1) if s.type]
+            start, end = (findings[0].start, findings[0].end) if findings else (start, end)
+        self.picked.emit(self.sheet.spots(side, start, end))
+
+    def _clicked(self, side: Side, offset: int) -> None:
+        self._pick(side)
+        for stretch in self.panes[side].column.between(offset - 1, offset + 1):
+            if stretch.section is not None:
+                self.fold_toggled.emit(stretch.section)
+
+    def _menu(self, side: Side, point: QPoint) -> None:
+        pane = self.panes[side]
+        if not pane.textCursor().hasSelection() and pane.underMouse():
+            pane.select(*[pane.offset_at(point)] * 2)
+        self.menu_wanted.emit(pane.viewport().mapToGlobal(point))
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        self._is_moving = True
+        try:
+            yield
+        finally:
+            self._is_moving = False
