@@ -1,6 +1,6 @@
 """A job's blocks under today's decisions, which the stored renderings may not show yet."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -8,6 +8,7 @@ from pii.base.findings import Drop, Hold, HoldReason
 from pii.base.policy import Preset
 from pii.base.segments import Replacement, Segment
 from pii.detection.terms import Haystack, TermFinder
+from pii.review.sweep import sweep, texts_of
 from pii.run.decide import Outcome, decide
 from pii.run.progress import Monitor, Phase
 from pii.run.rulebook import Rulebook
@@ -29,6 +30,7 @@ class Current:
     def __init__(self, state: JobState, vault: Vault) -> None:
         self.state, self._vault = state, vault
         self._is_for_many = False
+        self._touched: dict[str, set[int]] | None = None
 
     def expect_many(self) -> None:
         """Use the stored renderings of short items too. Call it before reading their contents:
@@ -39,6 +41,8 @@ class Current:
     def scan(self, monitor: Monitor | None = None) -> Iterator["CurrentContent"]:
         """Every content that has text, in the order of its first item."""
         self.expect_many()
+        if self.changed:
+            self._touched = sweep(self.state.store, self.changed.may_occur, monitor)
         contents, items = self.state.store.contents(), dict[str, list[Item]]()
         for item in self.state.store.items():
             if item.status.has_text and item.content in contents:
@@ -48,9 +52,29 @@ class Current:
                 monitor.advance(Phase.SEARCHING, done, len(items))
             yield CurrentContent(self, contents[id], its_items, monitor)
 
+    def holding(
+        self, wanted: Callable[[Haystack], bool], monitor: Monitor | None = None
+    ) -> Iterator["CurrentBlock"]:
+        """Only the blocks whose text is wanted, in the order of their items."""
+        self.expect_many()
+        store = self.state.store
+        numbers = sweep(store, wanted, monitor)
+        found = (self.of(content) for content in map(store.content, numbers) if content)
+        for now in sorted((now for now in found if now.items), key=lambda n: n.items[0].position):
+            for number in sorted(numbers[now.content.id]):
+                if monitor:
+                    monitor.check()
+                yield now.block(number)
+
+    def is_touched(self, block: "CurrentBlock") -> bool:
+        """Whether it holds a text that is treated otherwise than when it was last decided."""
+        if self._touched is not None:
+            return block.number in self._touched.get(block.of.content.id, ())
+        return bool(self.changed) and self.changed.may_occur(Haystack(texts_of(block.segments)))
+
     def of(self, content: Content) -> "CurrentContent":
         items = [item for item in self.state.store.items_with(content.id) if item.status.has_text]
-        return CurrentContent(self, content, items)
+        return CurrentContent(self, content, sorted(items, key=lambda item: item.position))
 
     def is_settled(self, content: Content) -> bool:
         """Whether its stored renderings are good wherever no changed text occurs."""
@@ -148,12 +172,6 @@ class CurrentBlock:
         subject = Subject((item or self.of.items[0]).id, self.of.content.digest)
         return Place(subject, self.number, segment, start, end)
 
-    def may_hold(self, finder: TermFinder) -> bool:
-        return bool(finder) and finder.may_occur(self._haystack)
-
-    def replacements(self) -> dict[int, list[Replacement]]:
-        return replacements_of(self.spans, self.values)
-
     @cached_property
     def stored(self) -> StoredBlock:
         return self._store.block(self.of.content.id, self.number)
@@ -165,7 +183,7 @@ class CurrentBlock:
     @cached_property
     def rendering(self) -> Rendering | None:
         """The stored one, unless it is out of date."""
-        if self.of.is_settled and not self.may_hold(self.of.job.changed):
+        if self.of.is_settled and not self.of.job.is_touched(self):
             return self._store.rendering(self.of.content.id, self.number)
         return None
 
@@ -191,10 +209,6 @@ class CurrentBlock:
         if self.rendering:
             return recorded
         return self.outcome.holds + still_in_copy(recorded, self.spans)
-
-    @cached_property
-    def _haystack(self) -> Haystack:
-        return Haystack([one.before + one.text + one.after for one in self.segments])
 
 
 def still_in_copy(holds: Iterable[Hold], spans: Sequence[Span]) -> list[Hold]:

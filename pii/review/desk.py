@@ -181,7 +181,6 @@ class Desk:
             if policy.preset not in (None, job.preset):
                 raise InputError("Another preset needs a new run.")
             policy = policy.joined(job.corpus.declared)
-            policy = policy.joined(job.corpus.declared)
             self.store.save_job(replace(job, policy=policy, policy_path=str(path.resolve())))
             self.store.log.record_policy(job.policy, policy)
         self.refresh()

@@ -13,9 +13,11 @@ from pii.stores.decisions import (
     Action,
     Approve,
     Decision,
+    Hide,
     KeepPicture,
     Quarantine,
     Reject,
+    SampleMark,
     State,
     TextAction,
     subjects,
@@ -74,12 +76,17 @@ def merge_review(
 def _applicable(decision: Decision, digests: set[str] | None) -> tuple[Decision | None, list[str]]:
     about = subjects(decision.action)
     changed = [one.item for one in about if digests is not None and one.digest not in digests]
-    if not changed:
+    if not changed or _stands_anyway(decision.action):
         return decision, []
     action = _without(decision.action, set(changed))
     if isinstance(action, TextAction | KeepPicture):
         changed = []  # it applies everywhere, so to that item too
     return (replace(decision, action=action) if action else None), changed
+
+
+def _stands_anyway(action: Action) -> bool:
+    """Text that had to go still has to, and a leak that was found counts in its round."""
+    return isinstance(action, Hide) or (isinstance(action, SampleMark) and action.leaking)
 
 
 def _without(action: Action, changed: set[str]) -> Action | None:

@@ -82,7 +82,8 @@ def parts(state: JobState) -> Iterator[Part]:
         yield from map(Tokens, _portions(vault.issued(job.token_scope)))
     own = set(state.own_wide)
     elsewhere = [known for known in state.wide if known not in own]
-    yield Background(elsewhere, store.fact(PEOPLE, ExaminedNames) or ("", {}), _read_back(state))
+    names = store.fact(PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    yield Background(elsewhere, names, _read_back(state))
     yield from map(Items, _portions([replace(item, file=b"") for item in state.items]))
     for id, content in state.contents.items():
         original = _original(state, content)

@@ -9,8 +9,8 @@ from pii.run.decide import Outcome, decide
 from pii.run.progress import Monitor
 from pii.run.rulings import Rulings
 from pii.run.state import unpack_block
-from pii.stores.decisions import Decision, Hide, TextAction
-from pii.stores.records import Item
+from pii.stores.decisions import Decision, Hide, Retype, TextAction
+from pii.stores.records import Item, JobKind
 
 _Hidden = set[tuple[int, int, int, str]]
 
@@ -33,17 +33,15 @@ def reach(desk: Desk, action: TextAction, monitor: Monitor | None = None) -> Rea
     decisions = [*state.decisions, Decision(action)]
     book, rulings = state.book.with_decisions(decisions), Rulings(decisions)
     finder = TermFinder(loose=with_parts(state, {action.text}))
-    places, items, named = 0, [], []
-    for now in current.scan(monitor):
-        changed = 0
-        for block in now.blocks():
-            if block.may_hold(finder):
-                local = rulings.local(now.content, now.item_ids)
-                changed += _changes(block, decide(unpack_block(block.stored, local.rulings), book))
-        places += changed * len(now.items)
-        items += now.items if changed else ()
-        named += now.items
-    return Reach(places, items, _names(named, action) if action.everywhere else 0)
+    places, items = 0, dict[str, Item]()
+    for block in current.holding(finder.may_occur, monitor):
+        now = block.of
+        local = rulings.local(now.content, now.item_ids)
+        if changed := _changes(block, decide(unpack_block(block.stored, local.rulings), book)):
+            places += changed * len(now.items)
+            items.update(zip(now.item_ids, now.items, strict=True))
+    names = _names(desk, action) if action.everywhere else 0
+    return Reach(places, list(items.values()), names)
 
 
 def _changes(block: CurrentBlock, after: Outcome) -> int:
@@ -59,7 +57,10 @@ def _hidden(outcome: Outcome) -> _Hidden:
     return {(s.segment, s.start, s.end, outcome.values[s.value].type) for s in outcome.spans}
 
 
-def _names(items: list[Item], action: TextAction) -> int:
+def _names(desk: Desk, action: TextAction) -> int:
+    if isinstance(action, Retype) or desk.job.kind not in (JobKind.FILES, JobKind.SESSIONS):
+        return 0
+    items = [item for item in desk.store.items() if item.name]
     finder = TermFinder(loose=[action.text])
 
     def holding(paths: list[str]) -> set[int]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from pii.base.errors import InputError, OutputError
+from pii.base.platforms import literal_path, patiently
 from pii.base.status import Status
 from pii.review import report
 from pii.review.desk import Desk, awaits_review
@@ -125,7 +126,7 @@ def _is_zip(to: Path) -> bool:
 
 
 def _copies(desk: Desk) -> list[_Copy]:
-    job, out = desk.job, Path(desk.job.out)
+    job, out = desk.job, Path(literal_path(Path(desk.job.out)))
     if job.kind is JobKind.CORPUS:
         name = f"{_CORPUS}.gz" if out.suffix.lower() == ".gz" else _CORPUS
         return [_Copy(out, name, desk.store.fact(OUTPUT_DIGEST, str) or "")]
@@ -177,7 +178,7 @@ def _write(pieces: Iterable[bytes], name: str, create: Create, monitor: Monitor)
 @contextmanager
 def _bundle(to: Path) -> Iterator[Create]:
     to.parent.mkdir(parents=True, exist_ok=True)
-    staged = to.with_name(f".hushmark-{secrets.token_hex(6)}.part")
+    staged = Path(literal_path(to.with_name(f".hushmark-{secrets.token_hex(6)}.part")))
     try:
         if _is_zip(to):
             with zipfile.ZipFile(staged, "x") as archive:
@@ -187,7 +188,7 @@ def _bundle(to: Path) -> Iterator[Create]:
         _refuse_if_taken(to)
         if to.is_dir():
             to.rmdir()
-        staged.rename(to)
+        patiently(lambda: staged.rename(to))
     finally:
         if staged.is_dir():
             shutil.rmtree(staged)

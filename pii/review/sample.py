@@ -4,6 +4,7 @@ import random
 import secrets
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 from math import ceil
 
 from pii.base.errors import InputError
@@ -34,6 +35,7 @@ class Round:
     draw: Draw
     readings: dict[str, Reading]  # by item, in the order of the draw
     approved_since: int  # items outside the draw that a reviewer read and approved
+    withheld_since: int  # items of the population that no longer pass
     uncovered: int  # items that passed or changed after the draw, and that nobody read
 
     @property
@@ -66,20 +68,26 @@ class Round:
         return upper_bound(draw.population, clean + self.leaks, self.leaks, draw.confidence)
 
     @property
+    def share(self) -> Fraction:
+        """Of the items that still pass: all that leak may be among those."""
+        remaining = self.draw.population - self.withheld_since
+        return Fraction(min(self.bound, remaining), max(remaining, 1))
+
+    @property
     def misses_target(self) -> bool:
         target = self.draw.target
-        return target is not None and self.bound / self.draw.population >= target
+        return target is not None and self.share >= Fraction(str(target))
 
     @property
     def claim(self) -> str:
         """What may be said about the output as it is now."""
         if self.is_outdated:
             return "Items passed, changed or went after this draw. A claim needs a new one."
-        draw, bound = self.draw, self.bound
-        share = ceil(bound * 10_000 / draw.population) / 10_000
+        remaining = self.draw.population - self.withheld_since
+        bound, share = min(self.bound, remaining), ceil(self.share * 10_000) / 10_000
         claim = (
-            f"At most {bound:,} of {draw.population:,} passed items leak ({percent(share)}), "
-            f"at {percent(draw.confidence)} confidence."
+            f"At most {bound:,} of {remaining:,} passed items leak ({percent(share)}), "
+            f"at {percent(self.draw.confidence)} confidence."
         )
         if self.approved_since:
             claim += f" That leaves out {self.approved_since:,} approved after the draw."
@@ -119,7 +127,7 @@ def draw_sample(
         desk.store.draws.add(draw, population)
         what = f"Draw {len(ids):,} of {len(population):,} passed items with the seed {seed}"
         desk.store.log.record(Event.SAMPLE, what)
-    return Round(len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0)
+    return Round(len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0, 0)
 
 
 def mark(desk: Desk, item_id: str, leaking: bool, note: str = "") -> Decision:
@@ -166,7 +174,9 @@ class _Job:
             and (content := self._content(item.id))
             and population.get(item.id) != content.digest
         ]
-        return Round(number, draw, readings, outside.count(True), outside.count(False))
+        passing = sum(item.status is Status.OK for item in self._items.values())
+        withheld = draw.population - (passing - len(outside))
+        return Round(number, draw, readings, outside.count(True), withheld, outside.count(False))
 
     def _reading(self, drawn: Subject, marks: list[SampleMark]) -> Reading:
         if any(one.leaking for one in marks):

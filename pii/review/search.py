@@ -72,12 +72,14 @@ def search(desk: Desk, query: str, monitor: Monitor | None = None) -> Found:
     if not query:
         raise InputError("Type the text to search for.")
     current, finder, found = desk.caught_up(), _Finder(query), Found()
-    is_token = ANY_TOKEN.fullmatch(query)
-    for now in current.scan(monitor):
-        for block in now.with_tokens() if is_token else now.blocks():
-            hits = _of_token(block, query) if is_token else finder.in_block(block)
-            for hit in hits:
-                _add(found, block, hit)
+    if ANY_TOKEN.fullmatch(query):
+        blocks = (block for now in current.scan(monitor) for block in now.with_tokens())
+        hits = ((block, hit) for block in blocks for hit in _of_token(block, query))
+    else:
+        holding = current.holding(finder.may_occur, monitor)
+        hits = ((block, hit) for block in holding for hit in finder.in_block(block))
+    for block, hit in hits:
+        _add(found, block, hit)
     _add_names(found, current, finder)
     found.matches.sort(key=lambda match: list(Fate).index(match.fate))
     return found
@@ -87,6 +89,9 @@ class _Finder:
     def __init__(self, query: str) -> None:
         self._query, self._folded = query, fold(query)
         self._spelled = TermFinder(loose=[query])  # it knows that Müller is typed Mueller
+
+    def may_occur(self, haystack: Haystack) -> bool:
+        return len(self._folded) < 2 or self._spelled.may_occur(haystack)
 
     def in_block(self, block: CurrentBlock) -> Iterator[Hit]:
         """A match that runs over the cut of a long text belongs to the piece where it starts."""

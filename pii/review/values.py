@@ -53,12 +53,12 @@ def values(desk: Desk, monitor: Monitor | None = None) -> list[ValueRow]:
 
 def occurrences(desk: Desk, text: str, monitor: Monitor | None = None) -> Occurrences:
     """Where a value is hidden. For many values, `values` answers with a single scan."""
-    count, items = 0, []
-    for now in desk.caught_up().scan(monitor):
-        here = sum(v.count for block in now.blocks() for v in block.values if v.text == text)
-        count += here * len(now.items)
-        items += now.items if here else ()
-    return Occurrences(count, items)
+    count, items = 0, dict[str, Item]()
+    for block in desk.caught_up().holding(lambda haystack: text in haystack.text, monitor):
+        if here := sum(value.count for value in block.values if value.text == text):
+            count += here * len(block.of.items)
+            items.update(zip(block.of.item_ids, block.of.items, strict=True))
+    return Occurrences(count, list(items.values()))
 
 
 def places(desk: Desk, text: str, items: list[Item]) -> Iterator[Occurrence]:

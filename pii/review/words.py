@@ -2,9 +2,9 @@
 
 from pii.base.findings import Detector, DropReason, Hold, HoldReason
 from pii.base.status import Status
-from pii.detection import rules
+from pii.detection import leftovers, rules
 from pii.run.index import NOT_RUN
-from pii.run.presets import HOME_FOLDER
+from pii.run.placeholders import HOME_FOLDER
 from pii.stores.decisions import (
     Action,
     Approve,
@@ -103,7 +103,8 @@ def drop_reason(reason: DropReason) -> str:
 
 
 def detector(name: str) -> str:
-    return _DETECTORS.get(name) or rules.explain(name) or f"Found by the rule {name}"
+    explained = _DETECTORS.get(name) or rules.explain(name) or leftovers.explain(name)
+    return explained or f"Found by the rule {name}"
 
 
 def excerpt(text: str, start: int, end: int) -> str:

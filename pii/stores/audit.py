@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from msgspec import Struct, field
+from msgspec import DecodeError, Struct, field
+from zstandard import ZstdError
 
 from pii.base.policy import Policy
 from pii.base.settings import load_settings
@@ -82,7 +83,7 @@ class AuditLog:
             self._db.rows("UPDATE log_end SET number = ?, hash = ?", *link)
 
     def entries(self) -> list[Entry]:
-        return [unpack(record, Entry) for _, record, _ in self._rows()]
+        return [_entry(record) for _, record, _ in self._rows()]
 
     def check(self) -> Chain:
         with self._db.transaction():
@@ -128,6 +129,13 @@ def _changes(before: Policy, after: Policy) -> list[str]:
         for name, (old, new) in parts.items()
         if old != new
     ]
+
+
+def _entry(record: bytes) -> Entry:
+    try:
+        return unpack(record, Entry)
+    except (DecodeError, ZstdError):
+        return Entry("", Event.DECISION, "This entry is damaged", time="")
 
 
 def _link(earlier: str, record: bytes) -> str:

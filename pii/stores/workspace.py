@@ -161,6 +161,20 @@ class Workspace:
     def blocks(self, content: Content) -> Iterator[StoredBlock]:
         return (self.block(content.id, number) for number in range(content.blocks))
 
+    def all_segments(self) -> Iterator[tuple[str, int, bytes]]:
+        """The content, number and packed segments of every block, in no order."""
+        query = (
+            "SELECT rowid, content, number, segments FROM blocks"
+            " WHERE rowid > ? ORDER BY rowid LIMIT 100"
+        )
+        after = 0
+        while rows := self.db.rows(query, after):
+            yield from (row[1:] for row in rows)
+            after = rows[-1][0]
+
+    def block_count(self) -> int:
+        return int(self.db.value("SELECT count(*) FROM blocks"))
+
     def save_blocks(self, blocks: Iterable[StoredBlock]) -> None:
         rows = ((b.content, b.number, b.segments, b.document, b.detection) for b in blocks)
         self.db.run_many("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)", rows)

@@ -213,3 +213,13 @@ def test_forgetting_erases_values_with_the_last_job_and_keeps_numbers_taken(tmp_
     assert third.text("a.txt") == "[PII_EMAIL_3]"
     with closing(Desk.open(third.folder)) as desk:
         assert restore_pasted(desk, "[PII_EMAIL_1] [PII_EMAIL_2]").tokens == []
+
+
+def test_what_an_auditor_hid_stays_hidden_in_an_item_that_changed(job, auditor, tmp_path):
+    place = job.place("minutes.txt", "Kestrel")
+    with auditor(job.id) as desk:
+        desk.decide(Hide("Kestrel", PiiType.ORG, place, everywhere=False))
+    write_files(job.source, {"minutes.txt": "Later on, Kestrel came up."})
+    job.run()
+    import_job(tmp_path / "back", PASSPHRASE)
+    assert "Kestrel" not in job.text("minutes.txt")

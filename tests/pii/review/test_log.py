@@ -49,6 +49,7 @@ def test_a_note_loses_a_value_that_is_hidden_after_it(job):
     ("damage", "broken_at"),
     [
         ("UPDATE log SET record = (SELECT record FROM log WHERE number = 1) WHERE number = 2", 2),
+        ("UPDATE log SET record = x'00c1' WHERE number = 3", 3),
         ("DELETE FROM log WHERE number = 1", 1),
         ("DELETE FROM log WHERE number = 3", 3),
         ("DELETE FROM log", 1),
@@ -62,3 +63,4 @@ def test_the_chain_shows_a_changed_or_missing_entry(job, damage, broken_at):
     assert log.check().broken_at is None
     job.desk.store.db.rows(damage)
     assert log.check().broken_at == broken_at
+    assert len(log.entries()) == job.desk.store.db.value("SELECT count(*) FROM log")

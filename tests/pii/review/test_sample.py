@@ -112,3 +112,11 @@ def test_a_claim_names_what_was_approved_after_the_draw(job):
     draw_sample(job.desk)
     job.clear_queue()
     assert latest_round(job.desk).claim.endswith("leaves out 1 approved after the draw.")
+
+
+def test_a_claim_is_about_the_items_that_still_pass(job):
+    first, second = draw_sample(job.desk, count=2).readings
+    read_all(job)
+    assert latest_round(job.desk).claim.startswith("At most 2 of 4 passed items leak (50%)")
+    job.desk.reject([first, second])
+    assert latest_round(job.desk).claim.startswith("At most 2 of 2 passed items leak (100%)")
