@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
@@ -113,28 +112,16 @@ def _terms() -> _Terms:
 @cache
 def source_digest() -> str:
     """Of the rules' data and code."""
-    contents = [path.read_bytes() for path in _data_files()]
-    if _frozen():
-        # The code and the libraries are packed into the executable.
-        packed = Path(sys.executable).stat()
-        contents.append(f"{packed.st_size} {packed.st_mtime_ns}".encode())
-    else:
-        contents += (path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return _digest(contents)
+    code = sorted(Path(__file__).parent.glob("*.py"))  # the frozen build ships these files too
+    return _digest(path.read_bytes() for path in (*_data_files(), *code))
 
 
 @cache
 def version() -> str:
     """Changes with the rules' data, their code, and the libraries that validate for them."""
-    if _frozen():
-        return source_digest()
     from importlib import metadata
 
     return _digest(part.encode() for part in (source_digest(), *map(metadata.version, _LIBRARIES)))
-
-
-def _frozen() -> bool:
-    return hasattr(sys, "frozen")
 
 
 def _data_files() -> list[Path]:
