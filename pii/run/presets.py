@@ -64,9 +64,10 @@ def with_home_folders(
         for index, home in homes.items()
         if segments[home.segment].role is Role.KEY
     }
+    # With two users' homes as `~`, two keys of an object could become one.
+    is_one_home = len(set(in_keys.values())) == 1
     for index, home in homes.items():
-        # With two users' homes as `~`, two keys of an object could become one.
-        if index not in in_keys or len(set(in_keys.values())) == 1:
+        if is_one_home or index not in in_keys:
             merged[index] = home
     return merged
 

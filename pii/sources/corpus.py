@@ -7,7 +7,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from pathlib import Path
@@ -160,12 +160,8 @@ def _as_json(data: bytes, encoding: str) -> tuple[bytes, tuple[Hold, ...]]:
         if "\ufffd" in text:
             return _unparsed(text, "The line is not in the text encoding of the rest.")
         data = text.encode()
-    try:
-        members = _MEMBERS.decode(data)
-    except (msgspec.DecodeError, RecursionError):
-        members = _leniently(text)
-        if members is None:
-            return _unparsed(text, "The line is not a JSON object or array.")
+    if (members := _members(text)) is None:
+        return _unparsed(text, "The line is not a JSON object or array.")
     if REASON_KEY not in members:
         return data, ()
     reason = bytes(members.pop(REASON_KEY)).decode().strip('"')
@@ -173,8 +169,11 @@ def _as_json(data: bytes, encoding: str) -> tuple[bytes, tuple[Hold, ...]]:
     return msgspec.json.encode(members), (Hold(HoldReason.IMPORTED, reason[:2000]),)
 
 
-def _leniently(text: str) -> dict[str, Raw] | None:
-    """For an array, and for what Python's json module writes beyond the standard, such as NaN."""
+def _members(text: str) -> dict[str, Raw] | None:
+    """Of the object on a line, where they matter. None for a line that is no JSON."""
+    with suppress(msgspec.DecodeError, RecursionError):
+        return _MEMBERS.decode(text)
+    # An array, or what Python's json module writes beyond the standard, such as NaN.
     try:
         parsed = embedded.whole(text)
     except ItemError:

@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -177,4 +178,5 @@ def _strings(value: object) -> Iterator[str]:
     for one in _listed(value):
         text = _lower_keys(one).get("name", one)
         if isinstance(text, str) and text.strip():
-            yield text.strip().encode(errors="replace").decode()
+            words = unicodedata.normalize("NFC", text).encode(errors="replace").decode().split()
+            yield " ".join(words)
