@@ -36,6 +36,8 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
         if stream in names:
             raise NoTextError(f"unsupported: {kind}; save it in the current format")
     if not names & {stream.lower() for stream in (_ATTACHED_FILE, *_WRAPPED_FILES)}:
+        if suffix_of(name) in (".msg", ".xls"):
+            raise ItemError("it is damaged: its main stream is missing")
         raise NoTextError("unsupported: an OLE object of an unknown kind")
     return _FORMAT.read(data, name, budget)
 

@@ -7,7 +7,7 @@ from pii.base.paths import RESOURCES
 
 _SCHEMA = re.compile(
     r"(?:https?://(?:schemas\.(?:openxmlformats\.org|microsoft\.com|xmlsoap\.org|libreoffice\.org)"
-    r"|purl\.(?:oclc\.)?org|www\.w3\.org|(?:\w+\.)?openoffice\.org|docs\.oasis-open\.org"
+    r"|purl\.org/dc|purl\.oclc\.org/ooxml|www\.w3\.org|(?:\w+\.)?openoffice\.org|docs\.oasis-open\.org"
     r"|ns\.adobe\.com|schema\.org|customooxmlschemas\.google\.com|maven\.apache\.org)(?:/|$)"
     r"|urn:(?:schemas-microsoft-com|microsoft\.com|oasis:names|org:documentfoundation|openoffice)"
     r"|-//(?:W3C|OASIS|IETF)//DTD [\w. ]+//EN$)[\w./:#-]*"

@@ -217,7 +217,9 @@ def _next_cell(table: _Table, tag: re.Match[str], name: str) -> None:
 
 
 def _is_layout(name: str, value: str) -> bool:
-    return is_schema(value) or (name in _LAYOUT and bool(_LAYOUT_VALUE.fullmatch(value)))
+    if name in _LAYOUT:
+        return bool(_LAYOUT_VALUE.fullmatch(value))
+    return name not in _LINKS and name not in _PROSE and is_schema(value)
 
 
 def _is_plain_style(style: str) -> bool:

@@ -79,7 +79,7 @@ class Values:
 
     def _value(self, element: Element, key: str | None, kind: Kind, where: str) -> None:
         old = with_breaks((element.get(key) if key else element.text) or "")
-        if kind is Kind.SETTING or not old or is_schema(old):
+        if kind is Kind.SETTING or not old or (kind is not Kind.LINK and is_schema(old)):
             return
         new = embedded.base64_file(self._walk, old, f"{where}, embedded file")
         if new is None:
