@@ -215,7 +215,7 @@ def still_in_copy(holds: Iterable[Hold], spans: Sequence[Span]) -> list[Hold]:
     """What was found in the written copy stands for as long as that value is hidden."""
     in_copy = [hold for hold in holds if hold.reason is HoldReason.READ_BACK]
     hidden = {(span.segment, span.start, span.end) for span in spans} if in_copy else set()
-    return [hold for hold in in_copy if (hold.segment, hold.start, hold.end) in hidden]
+    return [h for h in in_copy if h.type is None or (h.segment, h.start, h.end) in hidden]
 
 
 def replacements_of(spans: Sequence[Span], values: Sequence[Value]) -> dict[int, list[Replacement]]:

@@ -31,6 +31,7 @@ class CopyTask(Struct, frozen=True):
     name: str
     file: bytes
     data: bytes | None  # the original, where no file holds it
+    declared: list[str]  # terms to look for in the copy's markup too, where no segment shows them
 
     @property
     def last(self) -> bool:
@@ -50,11 +51,14 @@ def copy_works(state: JobState, content: Content) -> Iterator[Work[CopyTask]]:
     local = state.rulings.local(content, state.item_ids(content.id))
     risky = content.format not in registry.TAME
     data = state.store.original(content.id) if risky and not item.file else None
+    # One that is on record already gets here only once a reviewer has approved the item with it.
+    on_record = {hold.detail for _, hold in content.result.holds} if content.result else set()
+    declared = [] if content.format in registry.SPLICED else state.book.declared.keys() - on_record
     blocks = []
     for block in state.store.blocks(content):
         blocks.append((block, state.store.rendering(content.id, block.number)))
         if block.document:
-            task = CopyTask(content, blocks, local, item.path, item.file, data)
+            task = CopyTask(content, blocks, local, item.path, item.file, data, sorted(declared))
             yield Work(task, item.size * len(blocks) // content.blocks, risky)
             blocks = []
 
@@ -87,27 +91,29 @@ def write_copy(task: CopyTask, shared: None = None) -> Copy:
     texts = [edits.text_of(document, index) for index in range(len(document.segments))]
     holds = []
     # A copy of plain text is its rendered text, which the check has seen.
-    if document.format != registry.TEXT and edits.replacements:
-        holds = _left_in(registry.read_back(data, task.name, document), texts, blocks)
+    if document.format != registry.TEXT and (edits.replacements or task.declared):
+        in_copy = [segment.text for segment in registry.read_back(data, task.name, document)]
+        holds = _values_left(in_copy, texts, blocks) or [
+            (0, Hold(HoldReason.READ_BACK, term))
+            for term in sorted(_left(TermFinder(loose=task.declared), in_copy, texts))
+        ]
     text = data.decode(document.encoding) if is_spliced else plain_text(document.segments, texts)
     encoded = text.encode()
     return Copy(encoded, len(text), None if data == encoded else data, holds)
 
 
-def _left_in(
-    copy: Sequence[Segment],
+def _values_left(
+    in_copy: Sequence[str],
     rendered: Sequence[str],
     blocks: Sequence[tuple[StoredBlock, Sequence[Span], Sequence[Value]]],
 ) -> list[tuple[int, Hold]]:
-    """Hidden values that the copy holds, but for those that are meant to show somewhere."""
     hidden = {
         value.text
         for _, _, values in blocks
         for value in values
         if value.detector != Detector.LITERAL and len(value.text) >= _SHORTEST_READ_BACK
     }
-    left = _occurring(hidden, [segment.text for segment in copy])
-    left -= _occurring(left, rendered)
+    left = _left(TermFinder(exact=hidden), in_copy, rendered)
     holds = []
     for block, spans, values in blocks if left else ():
         for span in spans:
@@ -118,8 +124,11 @@ def _left_in(
     return holds
 
 
-def _occurring(values: set[str], texts: Sequence[str]) -> set[str]:
-    if not values:
-        return set()
-    haystack = Haystack([ANY_TOKEN.sub("\0", "\0".join(texts))])
-    return {hit.term for hit in TermFinder(exact=values).find(haystack)}
+def _left(finder: TermFinder, in_copy: Sequence[str], rendered: Sequence[str]) -> set[str]:
+    """The terms that the copy holds, but for those that are meant to show somewhere."""
+
+    def occurring(texts: Sequence[str]) -> set[str]:
+        return {hit.term for hit in finder.find(Haystack([ANY_TOKEN.sub("\0", "\0".join(texts))]))}
+
+    found = occurring(in_copy) if finder else set()
+    return found and found - occurring(rendered)

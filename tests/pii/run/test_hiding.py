@@ -2,12 +2,16 @@
 
 import json
 import re
+from contextlib import closing
 
 import pytest
 
 from pii.base.findings import Detector, Finding, PiiType
+from pii.base.segments import Segment
 from pii.base.tokens import TOKEN
 from pii.formats import pieces, stream
+from pii.review.desk import Desk
+from pii.run.publish import republish
 from pii.run.restore import restore_file
 from pii.run.spans import merge
 from tests.support.jobs import ScriptedExaminer
@@ -173,3 +177,15 @@ def test_text_of_two_encodings_is_refused_rather_than_misread(folder):
     mixed = "José Müller wrote to Zoë.\n".encode() * 20 + b"\xe9\xff\n"
     (record,) = folder.run({"a.txt": mixed}).records
     assert (record["status"], "mixes two text encodings" in record["error"]) == ("error", True)
+
+
+def test_a_declared_term_in_a_copys_markup_waits_for_a_reviewer(folder, monkeypatch):
+    in_markup = [Segment("urn:norvane-freight:schema")]
+    monkeypatch.setattr("pii.formats.registry.read_back", lambda copy, name, document: in_markup)
+    monkeypatch.setattr("pii.formats.registry.TAME", {"markup.html"})  # so the patch applies
+    output = folder.run({"a.html": "<p>Hi</p>"}, policy='declare = {ORG = ["Norvane Freight"]}')
+    assert [record["reason"] for record in output.records] == ["read_back"]
+    with closing(Desk.open(folder.out)) as desk:
+        desk.approve([item.id for item in desk.store.items()])
+    assert republish(output.totals.job.id).exit_code == 0
+    assert output.copies == {"a.html": b"<p>Hi</p>"}
