@@ -20,7 +20,8 @@ from pii.detection.recall.reader import Reader, Span
 # Raise it when a change in this package alters what is found.
 VERSION = 1
 
-_PASSAGE = 600  # characters
+# Characters. GLiNER reads its labels anew with each passage, so it gets fewer and longer ones.
+_PASSAGE = {Backend.NER: 600, Backend.GLINER: 1400}
 _FLOOR = 0.02  # weaker proposals are not worth keeping, even as drops
 _SAVE_EVERY = 128  # passages, so that a run that is stopped loses little
 _VERIFY_ROUNDS = 3
@@ -91,7 +92,7 @@ class SpanExaminer:
         packed = []
         for block in blocks:
             context.pulse(0.0)
-            packed.append(pack(block, _PASSAGE))
+            packed.append(pack(block, _PASSAGE[self._model.backend]))
         spans = self._read((passage.text for passages in packed for passage in passages), context)
         detections = []
         for block, passages in zip(blocks, packed, strict=True):
