@@ -18,7 +18,7 @@ from pii.formats.pieces import PIECE_CHARS
 from pii.run import semantic
 from pii.run.decide import Block
 from pii.run.known import known_from
-from pii.run.pool import ITEM_WEIGHT, Pool, Work, worth_processes
+from pii.run.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
 from pii.run.progress import Monitor, Phase
 from pii.run.reading import CHANGED, Original, Part, ReadBlock, ReadPart, read_part
 from pii.run.rulebook import Rulebook
@@ -58,7 +58,7 @@ class Detect:
         # A model keeps every core busy by itself.
         parallel = parallel and self._examiner is None and worth_processes(self._weight)
         waiting: list[tuple[Part, ReadPart | ItemError]] = []
-        with Pool(read_part, None, self._monitor, parallel) as pool:
+        with Pool(read_part, None, self._monitor, parallel, most_processes(self._job)) as pool:
             for batch in pool.run(work for one in originals for work in self._works(one)):
                 for pair in batch:
                     waiting.append(pair)

@@ -84,6 +84,7 @@ def run(
         except (RecallError, CancelledError) as error:
             stopped = str(error)
         store.save_items(found.changed_since())
+        del found, to_examine  # publishing is when a large job needs the most memory
         model = remote.server_model(examiner, earlier) if examiner else ""
         store.save_job(replace(store.job(), stopped=stopped, server_model=model))
         return publish(store, monitor.unstoppable(), parallel)

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from pii.base.errors import ItemError
 from pii.run.progress import Monitor
+from pii.stores.records import Job, JobKind
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -41,17 +42,27 @@ def worth_processes(weight: int) -> bool:
     return weight > _WORTH_PROCESSES and (os.cpu_count() or 1) > 1
 
 
+def most_processes(job: Job) -> int:
+    """Each holds all the job's known values, and a corpus has to fit in 500 MB on any machine."""
+    return 2 if job.kind is JobKind.CORPUS else _MAX_PROCESSES
+
+
 class Pool(Generic[T, R]):
     """Calls `function(task, shared)` for each task. What fails is an ItemError for that task."""
 
     def __init__(
-        self, function: Callable[[T, Any], R], shared: object, monitor: Monitor, parallel: bool
+        self,
+        function: Callable[[T, Any], R],
+        shared: object,
+        monitor: Monitor,
+        parallel: bool,
+        most: int = _MAX_PROCESSES,
     ) -> None:
         self._function = function
         self._shared = shared
         self._monitor = monitor
         self._parallel = parallel
-        self._size = min(os.cpu_count() or 1, _MAX_PROCESSES)
+        self._size = min(os.cpu_count() or 1, most)
         self._processes: Any = None
 
     def __enter__(self) -> "Pool[T, R]":

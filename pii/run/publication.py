@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pii.base.errors import ItemError
 from pii.base.status import Status
 from pii.run.copies import Copy, CopyTask, copy_works, write_copy
-from pii.run.pool import ITEM_WEIGHT, Pool, worth_processes
+from pii.run.pool import ITEM_WEIGHT, Pool, most_processes, worth_processes
 from pii.run.progress import Monitor, Phase
 from pii.run.settle import settle
 from pii.run.state import JobState, Tokens
@@ -49,9 +49,8 @@ class Publication:
         works = (work for content in contents for work in copy_works(state, content))
         digest, text_digest = hashlib.sha256(), hashlib.sha256()
         chars, done, withheld = 0, 0, ""
-        with Pool(
-            write_copy, None, self._monitor, self._parallel and worth_processes(weight)
-        ) as pool:
+        parallel = self._parallel and worth_processes(weight)
+        with Pool(write_copy, None, self._monitor, parallel, most_processes(state.job)) as pool:
             for batch in pool.run(works):
                 for task, copy in batch:
                     id = task.content.id

@@ -17,7 +17,7 @@ from pii.base.segments import Segment
 from pii.detection import rules
 from pii.detection.terms import Haystack, TermFinder
 from pii.run.decide import decide
-from pii.run.pool import ITEM_WEIGHT, Pool, Work, worth_processes
+from pii.run.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
 from pii.run.progress import Monitor, Phase
 from pii.run.rulebook import Rulebook, Ruling
 from pii.run.state import JobState, Tokens, unpack_block
@@ -78,7 +78,8 @@ def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) ->
     stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
     weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
     settler = _Settler(state, tokens, bases)
-    with Pool(_decide, state.book, monitor, parallel and worth_processes(weight)) as pool:
+    parallel = parallel and worth_processes(weight)
+    with Pool(_decide, state.book, monitor, parallel, most_processes(state.job)) as pool:
         for batch in pool.run(work for content in stale for work in _works(state, content)):
             settler.save(batch)
             monitor.advance(Phase.DECIDING, settler.done, len(stale))
