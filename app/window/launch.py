@@ -19,7 +19,7 @@ from pii.base.settings import load_settings
 
 def launch(path: str | None, sample: bool) -> int:
     application = QApplication([APP_NAME])
-    application.setApplicationName(APP_NAME)
+    application.setApplicationName("Hushmark")
     application.setDesktopFileName(APP_NAME)
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "hushmark.svg")))
     apply_theme(load_settings().theme)

@@ -46,6 +46,7 @@ class MainWindow(QMainWindow):
         self._place()
         self._show_state()
         self.status.look_around()
+        self.stage.start.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_at_rest():

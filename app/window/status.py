@@ -60,7 +60,7 @@ class StatusBar(QStatusBar):
         in_background(self, _next_sterilizer, self._show_next)
 
     def show_job(self, job: Job | None, items: int) -> None:
-        self._ran = job.sterilizer if job else ""
+        self._ran = "  ·  ".join(filter(None, (job.sterilizer, job.server_model))) if job else ""
         self._standing = _about(job, items) if job else ""
         self._show()
 

@@ -1,6 +1,6 @@
 """The tool bar, with the settings of the next run."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QToolBar, QWidget
 
 from app.window.commands import Command, Commands
@@ -16,6 +16,7 @@ class ToolBar(QToolBar):
     def __init__(self, commands: Commands) -> None:
         super().__init__("Tools")
         self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._mode, self._verify = QComboBox(), QCheckBox("Verify")
         self._mode.setAccessibleName("Mode")

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import engine
+from tests.benchmarks import engine, window
 
 BENCHMARKS = {
     "rules": engine.rules_alone,
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "gliner": engine.gliner,
     "rerun": engine.rerun,
     "memory": engine.memory,
+    "window": window.window,
 }
 
 

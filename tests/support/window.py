@@ -1,13 +1,21 @@
 """Driving the window in tests, and looking at it."""
 
+import time
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
+from shiboken6 import isValid
 
-from app.window.kit.background import finish_tasks, is_idle
+from app.window.kit.background import finish_tasks, is_idle, running_tasks
+from app.window.kit.interpreter import shared_with_threads
 from app.window.kit.theme import apply_theme
+from app.window.main_window import MainWindow
+from app.window.work.engine import Activity
+from app.window.work.worker import Worker
 
 
 @pytest.fixture
@@ -46,3 +54,122 @@ def screenshot(widget, path, themes=("light", "dark")):
             QApplication.processEvents()
         widget.grab().save(f"{path}-{theme}.png")
     apply_theme("light")
+
+
+class User:
+    """Someone at the main window, who works by keyboard."""
+
+    def __init__(self, qtbot):
+        self._qtbot = qtbot
+        self.window = MainWindow()
+        self.window.resize(1280, 720)
+        self.window.show()
+        self._activate(self.window)
+
+    @property
+    def page(self):
+        return self.window.stage.job_page
+
+    @property
+    def panes(self):
+        return self.page.viewer.text.panes
+
+    @property
+    def texts(self):
+        return [pane.column.text for pane in self.panes]
+
+    @property
+    def selected(self):
+        return [item.path for item in self.page.sidebar.selection]
+
+    @property
+    def listed(self):
+        return [item.path for item in self.page.sidebar.items.rows]
+
+    def open(self, path):
+        self.window.stage.open_path(str(path))
+        self.wait()
+
+    def press(self, *keys):
+        """They go to whatever has the focus, each once the window has answered the last."""
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(self._focused(), combination.key(), combination.keyboardModifiers())
+            self.wait()
+
+    def type(self, text):
+        QTest.keyClicks(self._focused(), text)
+        self.wait()
+
+    def show_item(self, words):
+        self.press("Ctrl+6", "Ctrl+L", "Ctrl+A")
+        self.type(words)
+        self.press("Return")
+
+    def select(self, text, side=0):
+        """As with the mouse."""
+        start = self.texts[side].index(text)
+        self.panes[side].select(start, start + len(text))
+
+    def highlighted(self, side):
+        """As Qt draws it, and not as the window believes it to be."""
+        selections = self.panes[side].extraSelections()
+        return [text for one in selections if (text := one.cursor.selectedText())]
+
+    def wait(self):
+        """For all but the engine's work."""
+        QApplication.processEvents()
+        self.until(lambda: all(self._is_engines(task.owner) for task in running_tasks()))
+
+    def until(self, condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the window did not get there"
+            self._qtbot.wait(2)
+
+    def wait_for_output(self):
+        self.window.engine.hurry()
+        self.until(lambda: self.window.engine.activity is Activity.IDLE)
+        self.wait()
+
+    def quit(self):
+        self.window.close()
+        self.until(lambda: not self.window.isVisible())
+
+    def _is_engines(self, owner):
+        return isinstance(owner, Worker) and isValid(owner) and owner.parent() is self.window.engine
+
+    def _focused(self):
+        top = QApplication.activeModalWidget() or self.window
+        self._activate(top)
+        return top.focusWidget() or top
+
+    def _activate(self, top):
+        if QApplication.activeWindow() is not top:
+            top.activateWindow()
+            self.until(lambda: QApplication.activeWindow() is top)
+
+
+@pytest.fixture
+def arrive(themed, qtbot):
+    """Opens a main window each time that it is called."""
+    users = []
+
+    def start():
+        users.append(User(qtbot))
+        return users[-1]
+
+    with shared_with_threads():
+        yield start
+        for user in users:
+            user.window.engine.abandon()
+        finish_tasks()
+        for user in users:
+            user.window.stage.close_page()
+            user.window.deleteLater()
+        themed.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def user(arrive):
+    return arrive()

@@ -22,7 +22,7 @@ from pii.run.progress import Monitor
 
 # Counting reads the whole job, so it waits until the reviewer rests on something.
 _REST_MS = 350
-_SCORED = (Detector.MODEL, Detector.VERIFIER, Detector.SERVICE)
+SCORED = (Detector.MODEL, Detector.VERIFIER, Detector.SERVICE)
 _HINT = (
     "Click a highlight, or press N, to see what found it. "
     "To hide text that was missed, select it on either side and press H."
@@ -89,8 +89,8 @@ class TargetCard(QWidget):
         )
 
 
-def how_found(detector: str, score: float) -> str:
-    return words.detector(detector) + (f", score {score:.2f}" if detector in _SCORED else "")
+def _how_found(detector: str, score: float) -> str:
+    return words.detector(detector) + (f", score {score:.2f}" if detector in SCORED else "")
 
 
 def _extent(desk: Desk, target: Target, monitor: Monitor) -> str:
@@ -105,7 +105,7 @@ def _extent(desk: Desk, target: Target, monitor: Monitor) -> str:
 def _say(target: Target) -> _Said:
     match target:
         case Hidden(_, span, value):
-            lines = [f"{value.type}, as {value.token}", how_found(span.detector, span.score)]
+            lines = [f"{value.type}, as {value.token}", _how_found(span.detector, span.score)]
             return _Said(value.text, lines, _KEEPING + _RETYPING)
         case Showing(_, text, doubt) if doubt and doubt.type:
             return _Said(text, [f"It remains in the result, as {doubt.type}."], _HIDING + _KEEPING)
@@ -129,7 +129,7 @@ def _say(target: Target) -> _Said:
 def _say_drop(group: DropGroup) -> _Said:
     lines = [f"{group.type}, dropped: {words.drop_reason(group.reason)}"]
     if group.reason is not DropReason.NOT_IN_TEXT:
-        lines.append(how_found(group.detector, group.score))
+        lines.append(_how_found(group.detector, group.score))
     elif group.nearest:
         lines.append(f"The nearest text is “{one_line(group.nearest, 60)}”")
     else:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
 from app.faults import explain
+from app.window.inspector.card import SCORED
 from app.window.job.focus import Focus, Hidden
 from app.window.kit.background import Latest
 from app.window.kit.panels import EmptyState, column, row
@@ -18,7 +19,6 @@ from pii.review import words
 from pii.review.desk import Desk
 from pii.review.drops import DropGroup, item_drops, job_drops
 from pii.review.view import ItemView
-from pii.run.spans import is_layer_one
 from pii.stores.records import Value
 
 _SHORT_NAMES: dict[str, str] = {
@@ -160,7 +160,7 @@ def _describe_value(value: Value) -> Look:
         source = _SHORT_NAMES.get(value.detector, value.detector)
     else:
         source = "rule"
-    score = "" if is_layer_one(value.detector) or value.score == 1 else f" {value.score:.2f}"
+    score = f" {value.score:.2f}" if value.detector in SCORED else ""
     return Look(value.text, source + score, f"×{value.count:,}", type=value.type)
 
 

@@ -131,6 +131,7 @@ class JobPage(QSplitter):
         sidebar, items = self.sidebar, self.sidebar.selection
         arriving, self._arriving = self._arriving, None
         self.centre.setCurrentIndex(sidebar.shelf is Shelf.VALUES)
+        self.inspector.setVisible(bool(sidebar.items.rows))
         item = items[0] if len(items) == 1 else None
         if item is None or not item.status.has_text:
             self.reader.close()

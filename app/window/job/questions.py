@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
@@ -17,6 +17,7 @@ from pii.review.reach import Reach
 from pii.run.progress import Monitor
 
 _TYPES = sorted(PiiType)
+_TYPE_COLUMNS = 3
 _NAMED_ITEMS = 4
 
 
@@ -53,7 +54,7 @@ class DecisionDialog(Dialog):
         self.types.setCurrentRow(_TYPES.index(type or PiiType.OTHER))
         self.types.setVisible(type is not None)
         if type:
-            self.body.addWidget(Label("Its type (type the first letters):", Tone.MUTED))
+            self.body.addWidget(Label("Choose its type, or type the first letters.", Tone.MUTED))
             self.body.addWidget(self.types)
             self.types.setFocus()
         self.reach, self._items = Banner(), Label(tone=Tone.MUTED)
@@ -81,7 +82,7 @@ class DecisionDialog(Dialog):
             self._counts.ask(lambda monitor: count(type, monitor), self._show, self.show_problem)
 
     def _show(self, reach: Reach) -> None:
-        self.reach.say(f"This changes {reach}.")
+        self.reach.say(f"This changes {reach if reach.places or reach.names else 'nothing'}.")
         lines = [one_line(item.path, 60) for item in reach.items[:_NAMED_ITEMS]]
         if more := len(reach.items) - len(lines):
             lines.append(f"and {more:,} more")
@@ -101,8 +102,11 @@ def _type_list(parent: QWidget) -> QListWidget:
         sign.addPixmap(swatch, QIcon.Mode.Selected)
         QListWidgetItem(sign, type, types)
     types.setWrapping(True)
-    size = types.sizeHintForIndex(types.model().index(_TYPES.index(max(_TYPES, key=len)), 0))
-    types.setGridSize(size.grownBy(types.contentsMargins()).expandedTo(size))
-    types.setFixedHeight(7 * types.gridSize().height() + 6)
-    types.setMinimumWidth(3 * types.gridSize().width() + 8)
+    types.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    metrics = types.fontMetrics()
+    cell = QSize(max(map(metrics.horizontalAdvance, _TYPES)) + 48, metrics.height() + 10)
+    types.setGridSize(cell)
+    rows = -(-len(_TYPES) // _TYPE_COLUMNS)
+    types.setFixedHeight(rows * cell.height() + cell.height() - 2)
+    types.setMinimumWidth(_TYPE_COLUMNS * cell.width() + 8)
     return types

@@ -1,6 +1,6 @@
 """The shelves, and the items on the chosen one."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -58,6 +58,7 @@ class Sidebar(Surface):
         self.items = RowList("Items", self._describe_item)
         self.items.setSelectionMode(RowList.SelectionMode.ExtendedSelection)
         self.items.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.items.clicked.connect(lambda: self.show_shelf(self._listed))
         self.filter.left.connect(self.items.setFocus)
         parts = self.shelves, rule(), row(self.filter, margin=4), self.items
         layout = column(*parts, spacing=4)
@@ -113,6 +114,8 @@ class Sidebar(Surface):
             self._announce()
         else:
             self._listed = self.shelf
+            with QSignalBlocker(self.filter):
+                self.filter.clear()
             self._fill(fresh=True)
 
     def _fill(self, fresh: bool = False) -> None:

@@ -146,5 +146,5 @@ class Verdicts:
         following = None if leaking else next((id for id in later if id in unread), None)
         self._clerk.take(
             lambda desk: mark(desk, item_id, leaking),
-            lambda: following and self._sidebar.go_to(following),
+            partial(self._sidebar.go_to, following or item_id),
         )

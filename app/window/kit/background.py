@@ -31,7 +31,7 @@ class Task(QObject):
 
     def __init__(self, owner: QObject) -> None:
         super().__init__()
-        self._owner = owner
+        self.owner = owner
         self._cancelled = threading.Event()
         self._thread: threading.Thread | None = None
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -43,7 +43,7 @@ class Task(QObject):
         failed: Callable[[Exception], object] | None = None,
     ) -> "Task":
         """Without `failed`, an error is shown in a dialog."""
-        arguments = work, done, failed or partial(_show, self._owner)
+        arguments = work, done, failed or partial(_show, self.owner)
         self._thread = threading.Thread(target=self._run, args=arguments, daemon=True)
         _running.add(self)
         self._thread.start()
@@ -57,7 +57,7 @@ class Task(QObject):
         self._cancelled.set()
 
     def is_cancelled(self) -> bool:
-        return self._cancelled.is_set() or not isValid(self._owner)
+        return self._cancelled.is_set() or not isValid(self.owner)
 
     def check(self) -> None:
         """From the work: end it if nobody waits for it any more."""
@@ -159,6 +159,10 @@ def in_background(
     return Task(owner).start(work, done, failed)
 
 
+def running_tasks() -> list[Task]:
+    return list(_running)
+
+
 def is_idle() -> bool:
     return not _running
 
@@ -166,8 +170,8 @@ def is_idle() -> bool:
 def finish_tasks() -> None:
     """Before the application ends: no thread may outlive the objects that it reports to."""
     while _running:
-        for task in list(_running):
+        for task in running_tasks():
             task.cancel()
-        for task in list(_running):
+        for task in running_tasks():
             task.wait()
         QCoreApplication.sendPostedEvents()

@@ -35,6 +35,7 @@ class Choices:
     policy: Path | None = None
     is_manifest: bool = False
     require_signed: bool = False
+    roe: tuple[Path, ...] = ()  # of a corpus: the files that say whose names to declare
 
 
 def first_choices(source: Path) -> Choices:
@@ -66,7 +67,8 @@ def choices_for(source: Path, kind: JobKind) -> Choices:
 def choices_of(job: Job) -> Choices:
     policy = Path(job.policy_path) if job.policy_path else None
     paths = Path(job.source), Path(job.out)
-    return Choices(*paths, job.kind, job.mode, job.verify, policy, job.manifest_id is not None)
+    choices = Choices(*paths, job.kind, job.mode, job.verify, policy, job.manifest_id is not None)
+    return replace(choices, roe=tuple(map(Path, job.corpus.roe)))
 
 
 def plan_for(choices: Choices) -> Plan:
@@ -103,7 +105,7 @@ def _plan(choices: Choices, earlier: Job | None) -> Plan:
 def _plan_corpus(choices: Choices, options: CorpusOptions) -> Plan:
     request = corpora.CorpusRequest(
         *(choices.source, choices.out, choices.mode, choices.verify, choices.policy),
-        tuple(map(Path, options.roe)),
+        choices.roe or tuple(map(Path, options.roe)),
         Path(options.quarantine) if options.quarantine else None,
         options.limit,
     )

@@ -34,6 +34,7 @@ from pii.stores.records import JobKind
 
 _TYPING_MS = 350
 _SHOWN_KINDS = 6
+_NO_ENGAGEMENTS = "None. Their roe.json files declare clients and targets."
 _READINGS = {
     JobKind.FILES: "Documents",
     JobKind.SESSIONS: "An agent's session files",
@@ -87,6 +88,9 @@ class SetupPage(QWidget):
     def check(self) -> None:
         self._typing.stop()
         choices = self.choices
+        self.form.setRowVisible(self._engagements, choices.kind is JobKind.CORPUS)
+        self.roe.setText(", ".join(map(str, choices.roe)) or _NO_ENGAGEMENTS)
+        self.items.name.setText(self._nouns[1])
         self._plans.ask(lambda _: _planned(choices), self._show_plan, self._show_problem)
 
     def _form(self, commands: Commands) -> QFormLayout:
@@ -111,6 +115,12 @@ class SetupPage(QWidget):
         form.addRow(Label("Read as"), self.reading)
         form.addRow(Label("Output"), row(self.out, browse))
         form.addRow(Label("Policy"), policy)
+        self.roe, find = ElidedLabel(tone=Tone.MUTED), QPushButton("Choose…")
+        find.setAccessibleName("Choose the folder of engagements")
+        find.clicked.connect(self._browse_engagements)
+        self._engagements = row(self.roe, find)
+        self._engagements.setStretch(0, 1)
+        form.addRow(Label("Engagements"), self._engagements)
         if choices.is_manifest:
             signed = QCheckBox("Run only if its signature is valid")
             signed.toggled.connect(lambda on: self.choose(replace(self.choices, require_signed=on)))
@@ -133,6 +143,15 @@ class SetupPage(QWidget):
         if name:
             self.out.setText(str(Path(name)))
             self.choose(replace(self.choices, out=Path(name)))
+
+    def _browse_engagements(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "A folder with roe.json files in it"):
+            self.choose(replace(self.choices, roe=(Path(name),)))
+
+    @property
+    def _nouns(self) -> tuple[str, str]:
+        is_corpus = self.choices.kind is JobKind.CORPUS
+        return ("trajectory", "trajectories") if is_corpus else ("file", "files")
 
     def _read_as(self) -> None:
         work = partial(choices_for, self.choices.source, JobKind(self.reading.currentData()))
@@ -181,13 +200,8 @@ class SetupPage(QWidget):
             self._show_survey(ending.result)
 
     def _show_survey(self, survey: Survey) -> None:
-        nouns = (
-            ("trajectory", "trajectories")
-            if self.choices.kind is JobKind.CORPUS
-            else ("file", "files")
-        )
         self.items.value.setText(f"{survey.items:,}")
-        self.items.name.setText(nouns[survey.items != 1])
+        self.items.name.setText(self._nouns[survey.items != 1])
         self.bytes.value.setText(wording.size(survey.bytes))
         self.time.value.setText("–" if self.no_model.text() else wording.duration(survey.seconds))
         self.kinds.setText(_about_kinds(survey))

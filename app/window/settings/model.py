@@ -59,14 +59,14 @@ class ModelPage(SettingsPage):
         self.cards: dict[str, ModelCard] = {}
         self._list = holding(column())
         self._task: Task | None = None
-        self._bar, self._doing = QProgressBar(), ElidedLabel(tone=Tone.MUTED)
+        self._bar, self.doing = QProgressBar(), ElidedLabel(tone=Tone.MUTED)
         self._bar.setAccessibleName("Progress of the download")
         self.cancel, self._folder = QPushButton("Cancel"), QPushButton("Use a model in a folder…")
         self._folder.setIcon(icon("folder"))
         for button, pressed in ((self.cancel, self._cancel), (self._folder, self._pick_folder)):
             button.setAutoDefault(False)
             button.clicked.connect(pressed)
-        self._download = holding(row(column(self._doing, self._bar, spacing=4), self.cancel))
+        self._download = holding(row(column(self.doing, self._bar, spacing=4), self.cancel))
         self._download.hide()
         self.message = Banner()
         parts = self._list, row(self._folder, None), self._download, self.message
@@ -126,7 +126,7 @@ class ModelPage(SettingsPage):
         self._bar.setRange(0, _STEPS if total else 0)
         self._bar.setValue(_STEPS * done // max(total, 1))
         amount = f"{wording.size(done)} of {wording.size(total)}" if total else "preparing"
-        self._doing.setText(f"{name}: {amount}")
+        self.doing.setText(f"{name}: {amount}")
 
     def _installed(self, name: str) -> None:
         self._set_task(None)

@@ -37,7 +37,7 @@ class Comparison(QSplitter):
         self.setChildrenCollapsible(False)
         for side, pane in zip(Side, self.panes, strict=True):
             self.addWidget(titled(TITLES[side], pane))
-            pane.verticalScrollBar().valueChanged.connect(partial(self._scrolled, side))
+            pane.scrolled.connect(partial(self._scrolled, side))
             pane.cursorPositionChanged.connect(partial(self._pick, side))
             pane.selectionChanged.connect(partial(self._pick, side))
             pane.clicked.connect(partial(self._clicked, side))
@@ -69,7 +69,7 @@ class Comparison(QSplitter):
 
     def reveal(self, spot: Spot) -> None:
         """Bring a spot into sight on both sides, and put the carets there."""
-        extents = [self.sheet and self.sheet.extent(side, spot) for side in Side]
+        extents = [self.sheet.extent(side, spot) if self.sheet else None for side in Side]
         with self._moving():
             pairs = [(pane, e) for pane, e in zip(self.panes, extents, strict=True) if e]
             is_seen = all(
@@ -104,7 +104,7 @@ class Comparison(QSplitter):
             font.setPointSizeF(min(max(font.pointSizeF() + step, _POINT_SIZES[0]), _POINT_SIZES[1]))
             pane.setFont(font)
 
-    def _scrolled(self, side: Side, value: int) -> None:
+    def _scrolled(self, side: Side) -> None:
         if not self._is_moving:
             with self._moving():
                 self._follow(side)

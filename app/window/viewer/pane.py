@@ -24,11 +24,13 @@ class Pane(QPlainTextEdit):
     of findings does not matter."""
 
     clicked = Signal(int)
+    scrolled = Signal()
 
     def __init__(self, name: str, inked: bool) -> None:
         super().__init__()
         self._inked = inked
         self.column = Column("", [])
+        self._top = 0
         self._marked: Extent | None = None
         self._doubts: list[Extent] = []
         self.setAccessibleName(name)
@@ -41,7 +43,7 @@ class Pane(QPlainTextEdit):
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.document().setDocumentMargin(12)
-        self.verticalScrollBar().valueChanged.connect(self.highlight)
+        self.verticalScrollBar().valueChanged.connect(self._bar_moved)
 
     def show_column(self, column: Column, doubts: list[Extent]) -> None:
         is_new = column.shown.display != self.column.shown.display
@@ -49,6 +51,7 @@ class Pane(QPlainTextEdit):
         if is_new:
             self.setExtraSelections([])
             self.setPlainText(column.shown.display)
+            self._top = 0
         self.highlight()
 
     def selection(self) -> Extent:
@@ -63,17 +66,18 @@ class Pane(QPlainTextEdit):
         self.highlight()
 
     def top(self) -> int:
-        bar = self.verticalScrollBar()
         block = self.firstVisibleBlock()
-        line = min(bar.value() - block.firstLineNumber(), block.layout().lineCount() - 1)
+        above = -self.contentOffset().y()
+        line = min(round(above / self.fontMetrics().lineSpacing()), block.layout().lineCount() - 1)
         inset = block.layout().lineAt(line).textStart() if line > 0 else 0
         return self.column.shown.offset(block.position() + inset)
 
     def scroll_to(self, offset: int) -> None:
         position = self.column.shown.position(offset)
         block = self.document().findBlock(position)
-        if block.isValid():
-            self.blockBoundingRect(block)  # lays it out, which Qt puts off until it is seen
+        # Qt wraps a paragraph only when it is seen, so getting there can change its line number.
+        for _ in range(2 if block.isValid() else 0):
+            self.blockBoundingRect(block)
             line = block.layout().lineForTextPosition(position - block.position())
             inset = line.lineNumber() if line.isValid() else 0
             self.verticalScrollBar().setValue(block.firstLineNumber() + inset)
@@ -130,6 +134,13 @@ class Pane(QPlainTextEdit):
         types = [s.type for s in self.column.between(offset, offset + 1) if s.type]
         QToolTip.showText(event.globalPos(), tooltip(types[0] if types else ""), self)
         return True
+
+    def _bar_moved(self) -> None:
+        """The bar also moves when paragraphs further up are wrapped, which is no scrolling."""
+        if (top := self.top()) != self._top:
+            self._top = top
+            self.highlight()
+            self.scrolled.emit()
 
     def _look(self, stretch: Stretch) -> QTextCharFormat:
         theme = colours()

@@ -1,5 +1,6 @@
 """How the segments of a block are arranged for reading: their order, headings and labels."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -25,13 +26,14 @@ Arrangement = Callable[[ItemView], list[Section] | None]
 
 _CELL_GAP = "  │  "
 _JSON = "json_text"
+_MAIL_HEADER = re.compile(r"(.*\b[Hh]eader) ([A-Za-z][\w-]*)")
 
 
 def by_origin(view: ItemView) -> list[Section]:
     """A section for each page, sheet, comment or line of JSON."""
     is_json = view.content.format == _JSON
     placed = [
-        _json_entry(number, segment) if is_json else (segment.where, _entry(number, segment))
+        (_json_entry if is_json else _entry)(number, segment)
         for number, segment in enumerate(view.segments)
     ]
     return [
@@ -40,11 +42,15 @@ def by_origin(view: ItemView) -> list[Section]:
     ]
 
 
-def _entry(number: int, segment: Segment) -> Entry:
+def _entry(number: int, segment: Segment) -> tuple[str, Entry]:
     if segment.lead == "\t":
-        return Entry(number, _CELL_GAP)
-    is_named = segment.role is not Role.CELL and segment.lead.endswith("\n")
-    return Entry(number, segment.lead, segment.hint if is_named else "")
+        return segment.where, Entry(number, _CELL_GAP)
+    begins_line = segment.lead.endswith("\n")
+    if header := _MAIL_HEADER.fullmatch(segment.where):
+        return f"{header[1]}s", Entry(number, segment.lead, header[2] if begins_line else "")
+    if begins_line and segment.role is Role.CELL:
+        return segment.where, Entry(number, "\n\n")  # rows wrap, and would run together
+    return segment.where, Entry(number, segment.lead, segment.hint if begins_line else "")
 
 
 def _json_entry(number: int, segment: Segment) -> tuple[str, Entry]:
@@ -53,4 +59,7 @@ def _json_entry(number: int, segment: Segment) -> tuple[str, Entry]:
     line, _, path = segment.where.partition(": ")
     if not line.startswith("Line "):
         line, path = "", segment.where
-    return line, Entry(number, segment.lead, path)
+    # The path is that of what holds the value. In an array, the hint is already part of it.
+    is_in_path = path.rpartition(".")[2].partition("[")[0] == segment.hint
+    label = path if is_in_path else ".".join(filter(None, (path, segment.hint)))
+    return line, Entry(number, segment.lead, label)

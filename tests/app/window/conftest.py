@@ -1,0 +1,3 @@
+from tests.support.window import arrive, themed, user
+
+__all__ = ["arrive", "themed", "user"]

@@ -1,0 +1,67 @@
+import threading
+import time
+
+import pytest
+
+from app.window.kit.theme import apply_theme, is_dark
+from pii.base.errors import CancelledError, NoModelError
+from pii.base.settings import load_settings
+from tests.support.models import gliner_checkpoint, no_models  # noqa: F401
+from tests.support.window import open_dialog
+
+
+@pytest.fixture
+def dialog(user):
+    user.press("Ctrl+,")
+    return open_dialog()
+
+
+def test_the_theme_and_the_reviewer_are_saved(user, dialog):
+    general = dialog.pages[-1]
+    dialog.tabs.setCurrentWidget(general)
+    general.theme.setCurrentText("Dark")
+    assert is_dark()
+    apply_theme("light")
+    general.reviewer.setText(" R. Auditor ")
+    user.press("Return")
+    assert (load_settings().theme, load_settings().reviewer) == ("dark", "R. Auditor")
+
+
+@pytest.mark.model
+def test_a_model_in_a_folder_is_used_and_another_folder_is_refused(user, dialog, tmp_path):
+    page, folder = dialog.pages[0], str(gliner_checkpoint())
+    page.use(str(tmp_path))
+    assert "holds no model" in page.message.text()
+    page.use(folder)
+    assert page.cards[load_settings().model].button.text() == "In use"
+
+
+@pytest.mark.usefixtures("no_models")
+def test_a_download_is_cancelled_and_a_failure_is_told(user, monkeypatch):
+    ended = threading.Event()
+
+    def endless(name, progress):
+        try:
+            while True:
+                progress(name, 2_000_000, 8_000_000)
+                time.sleep(0.01)
+        except CancelledError:
+            ended.set()
+            raise
+
+    def refused(name, progress):
+        raise NoModelError("The hub cannot be reached.")
+
+    user.press("Ctrl+,")
+    page = open_dialog().pages[0]
+    button = next(iter(page.cards.values())).button
+    monkeypatch.setattr("app.window.settings.model.install", endless)
+    button.click()
+    user.until(lambda: "2.0 MB of 8.0 MB" in page.doing.text())
+    page.cancel.click()
+    user.until(ended.is_set)
+    monkeypatch.setattr("app.window.settings.model.install", refused)
+    button.click()
+    user.wait()
+    assert page.message.text() == "The hub cannot be reached."
+    assert load_settings().model == ""

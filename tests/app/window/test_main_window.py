@@ -1,0 +1,94 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from app.faults import log_path
+from app.window import help
+from app.window.commands import Command
+from app.window.kit.labels import Label
+from app.window.launch import report_fault
+from tests.support.desks import reviewed
+from tests.support.jobs import PROJECT
+from tests.support.window import open_dialog
+
+CONTROLS = QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit
+DIALOGS = ("Ctrl+,", "F1", "Shift+F1", "Shift+R", "Shift+H", "Ctrl+P", "Ctrl+D", "Ctrl+T")
+
+
+def nameless(top):
+    return [
+        widget
+        for widget in top.findChildren(QWidget)
+        if isinstance(widget, CONTROLS)
+        and widget.isVisibleTo(top)
+        and not isinstance(widget, QHeaderView)
+        and not isinstance(widget.parent(), CONTROLS)
+        and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
+    ]
+
+
+def test_every_command_has_a_menu_entry_and_a_shortcut_of_its_own(user):
+    menus = [action.menu() for action in user.window.menuBar().actions()]
+    entries = [action for menu in menus for action in menu.actions() if not action.isSeparator()]
+    assert entries == [user.window.commands[command] for command in Command]
+    keys = Counter(key.toString() for action in entries for key in action.shortcuts())
+    assert all(action.shortcut() != QKeySequence() for action in entries)
+    assert "" not in keys
+    assert max(keys.values()) == 1
+
+
+def test_everything_is_named_plain_and_fits_a_small_screen(user, tmp_path):
+    assert nameless(user.window) == []
+    with reviewed(tmp_path) as job:
+        user.open(job.out)
+    for key in (None, *DIALOGS):
+        user.press(*filter(None, [key]))
+        top = open_dialog() if key else user.window
+        assert nameless(top) == [], key
+        assert all(isinstance(one, Label) or not one.text() for one in top.findChildren(QLabel))
+        assert top.minimumSizeHint().width() <= 1280
+        assert top.minimumSizeHint().height() <= 680
+        user.press("Esc")
+
+
+def test_a_missing_path_gets_a_message(user, tmp_path):
+    user.open(tmp_path / "<b>gone")
+    assert open_dialog().text.text().endswith("<b>gone does not exist.")
+
+
+def test_an_unexpected_error_is_told_calmly_and_logged_without_its_text(user):
+    report_fault(KeyError, KeyError("Ines Vogt"), None)
+    said = open_dialog().text.text()
+    assert str(log_path()) in said
+    assert "KeyError" in log_path().read_text()
+    assert "Vogt" not in said + log_path().read_text()
+
+
+def test_about_shows_the_licences_of_a_build(user, tmp_path, monkeypatch):
+    (tmp_path / "licences.txt").write_text("Permission is granted")
+    monkeypatch.setattr(help, "LICENCES", tmp_path / "licences.txt")
+    user.press("Shift+F1")
+    assert open_dialog().findChild(QPlainTextEdit).toPlainText() == "Permission is granted"
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("launch", {"torch", "transformers", "onnxruntime"}), ("work.child", {"PySide6"})],
+)
+def test_nothing_heavy_is_imported(module, unwanted):
+    code = f"import sys, app.window.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=PROJECT, text=True).split()
+    assert not unwanted.intersection(loaded)

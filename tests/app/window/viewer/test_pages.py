@@ -1,0 +1,65 @@
+import io
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+from tests.support.jobs import sanitize, write_files
+from tests.support.window import open_dialog
+
+MAIL = "ines.vogt@norvane.example"
+
+
+def letter():
+    file = io.BytesIO()
+    pdf = Canvas(file, pagesize=(400, 400))
+    pdf.drawString(40, 360, f"Write to {MAIL} today")
+    pdf.drawString(40, 200, "Kestrel")
+    pdf.drawImage(ImageReader(Image.new("RGB", (12, 12), "red")), 300, 40, 60, 60)
+    pdf.showPage()
+    pdf.drawString(40, 360, "The second page")
+    pdf.save()
+    return file.getvalue()
+
+
+@pytest.fixture
+def pages(user, tmp_path):
+    sanitize(write_files(tmp_path / "in", {"letter.pdf": letter()}), tmp_path / "out")
+    user.open(tmp_path / "out")
+    assert "Page 2\nThe second page" in user.texts[0]
+    user.press("V")
+    return user.page.viewer.pages
+
+
+def at(canvas, x, y):
+    page = canvas.page()
+    return page.topLeft() + QPoint(round(page.width() * x), round(page.height() * y))
+
+
+def test_boxes_are_found_and_drawn_and_a_picture_is_kept(user, pages):
+    canvas, left = pages.canvases[0], Qt.MouseButton.LeftButton
+    QTest.mouseClick(canvas.viewport(), left, pos=at(canvas, 0.4, 0.09))
+    assert user.page.focus.target.text == MAIL
+
+    QTest.mousePress(canvas.viewport(), left, pos=at(canvas, 0.05, 0.44))
+    QTest.mouseRelease(canvas.viewport(), left, pos=at(canvas, 0.4, 0.54))
+    user.wait()
+    assert "Kestrel" not in user.texts[1]
+
+    def is_red():
+        page = Image.open(io.BytesIO(pages.page.view.sanitized)).convert("RGB")
+        red, green, _ = page.getpixel((page.width * 82 // 100, page.height * 82 // 100))
+        return red - green > 150
+
+    assert not is_red()
+    QTest.mouseClick(canvas.viewport(), left, pos=at(canvas, 0.82, 0.82))
+    user.press("Shift+K")
+    assert open_dialog().reach.text() == "This changes 1 place in 1 item."
+    user.press("Return")
+    assert is_red()
+
+    user.press("]", "B", "Left", "Shift+Down", "Return")
+    assert [box.page for box in user.page.reader.loaded.outline.boxes] == [0, 1]
