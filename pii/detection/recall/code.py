@@ -19,6 +19,7 @@ from pii.detection.recall.words import (
 )
 
 _REACH = 200  # characters of a long line that are looked at, on either side
+_WEAK = 0.3
 _SURE = 0.8
 _CERTAIN = 0.95
 _SAMPLE = 2_000  # lines that show whether a block is technical
@@ -45,6 +46,7 @@ _GLUED_AFTER = re.compile(r"[_`/\\]|[(\[<=]\S|\.[a-z_]|::|\d")
 _FIELD = re.compile(r"(?:\w=|\w: |[,;|\t] ?)$")
 _ALTERNATIVES = re.compile(r"\(?[^\W_]+(?:/[^\W_]+){1,2}[).,;:!?]*")
 _NAME_IN_FILE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_A-Z]+[_.][A-ZÀ-Þ][^\W\d_A-Z]+")
+_LICENCE = re.compile(r"(?:MIT|BSD|ISC|Apache|Mozilla Public)(?: Licen[cs]e)?")
 _LINE = re.compile(r"\S[^\n]{0,200}")
 _CLASS_ENDINGS = word_set(
     "Error Exception Warning Handler Factory Field Type Schema Client Config Controller Request "
@@ -80,6 +82,8 @@ class Code:
         words = WORD.findall(value)
         before = text[max(0, span.start - _REACH) : span.start].rpartition("\n")[2]
         after = text[span.end : span.end + _REACH].partition("\n")[0]
+        if _is_licence(before, value, after) or _is_among_tools(before, value, after):
+            return True
         if not words or _is_person(value, words, span, after):
             return False
         if self._is_tool(value, words) or self._is_jargon(value, words, span):
@@ -93,7 +97,7 @@ class Code:
         return not (_is_free_text(before) or " " in value or _is_sure_name(words, span))
 
     def _is_tool(self, value: str, words: list[str]) -> bool:
-        if is_technical(re.sub("[ -]", "", value)) or _is_identifier(value):
+        if is_technical(re.sub("[ &-]", "", value)) or _is_identifier(value):
             return True
         tools = [word for word in words if is_technical(word) or word.lower() in self._defined]
         if len(tools) == len(words):
@@ -107,6 +111,8 @@ class Code:
         """Technical writing is full of odd words and capitals, so a name takes more to believe."""
         humps = _HUMPS.findall(value)
         if len(words) == 1 and len(humps) > 1 and all(map(_is_plain, humps)):
+            return self._is_technical
+        if span.score < _WEAK and any(name.startswith(value.lower()) for name in self._defined):
             return self._is_technical
         if len(words) == 1 and (value.islower() or value.isupper()):
             doubtful = _is_plain(value) or not is_proper(value)
@@ -139,6 +145,22 @@ class Code:
             for segment in self._block
             for match in _DEFINED.finditer(segment.text)
         )
+
+
+def _is_licence(before: str, value: str, after: str) -> bool:
+    return (
+        bool(_LICENCE.fullmatch(value)) and "licen" in (before[-20:] + value + after[:20]).lower()
+    )
+
+
+def _is_among_tools(before: str, value: str, after: str) -> bool:
+    """Jenkins is no person in "Tomcat and Jenkins behind Nginx"."""
+    if not is_technical(value):
+        return False
+    words = WORD.findall(f"{before} {after}")
+    tools = {w for w in words if w.istitle() and is_technical(w) and not is_ordinary(w)}
+    paired = any(before.endswith(f"{t} and ") or after.startswith(f" and {t}") for t in tools)
+    return paired and len(tools) >= 2
 
 
 def _is_person(value: str, words: list[str], span: Span, after: str) -> bool:

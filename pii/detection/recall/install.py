@@ -53,10 +53,11 @@ def _download(name: str, wanted: Iterable[str], progress: Callable[[int, int], N
     import huggingface_hub
     from huggingface_hub.utils.tqdm import tqdm
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Bar(tqdm):
         def __init__(self, *arguments: Any, **options: Any) -> None:
             options.pop("name", None)  # by which its own settings could silence the bar
-            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})
+            options |= {"file": io.StringIO(), "disable": False}
+            super().__init__(*arguments, **options)  # type: ignore[no-untyped-call]
 
         def update(self, count: float | None = 1) -> None:
             self.n += count or 0

@@ -53,7 +53,7 @@ def judge(block: Block, spans: dict[int, list[Span]], standard: Standard) -> Det
             else:
                 findings.append(result)
     findings += rest_of_columns(block, findings, detector)
-    return Detection(_without_overlaps(findings), _first_of_each(drops), [])
+    return Detection(_as_people(block, _without_overlaps(findings)), _first_of_each(drops), [])
 
 
 def _verdicts(
@@ -108,6 +108,18 @@ def _without_overlaps(findings: list[Finding]) -> list[Finding]:
         elif finding.end > last.end:
             merged[-1] = replace(last, end=finding.end)
     return merged
+
+
+def _as_people(block: Block, findings: list[Finding]) -> list[Finding]:
+    """A lone surname passes for a firm or a town, though the block has it in a full name."""
+    values = [block[f.segment].text[f.start : f.end] for f in findings]
+    pairs = list(zip(findings, values, strict=True))
+    people = [value.split() for f, value in pairs if f.type is PiiType.PERSON and " " in value]
+    parts = {part for person in people for part in person}
+    return [
+        replace(f, type=PiiType.PERSON) if f.type in NAMES and value in parts else f
+        for f, value in pairs
+    ]
 
 
 def _first_of_each(drops: list[Drop]) -> list[Drop]:

@@ -5,9 +5,9 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import huggingface_hub
 import pytest
 from huggingface_hub import constants
+from huggingface_hub.hf_api import api
 
 from pii.base.errors import CancelledError, NoModelError
 from pii.detection.recall.catalog import catalog
@@ -54,7 +54,7 @@ def hub(no_models, monkeypatch):  # noqa: F811
     template = address + "/{repo_id}/resolve/{revision}/{filename}"
     monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
     monkeypatch.setattr(constants, "ENDPOINT", address)
-    monkeypatch.setattr(huggingface_hub.hf_api.api, "endpoint", address)
+    monkeypatch.setattr(api, "endpoint", address)
     yield no_models
     server.shutdown()
     server.server_close()

@@ -61,6 +61,8 @@ def test_names_are_whole(marked, type, names):
         "See «AUTHORS».rst for that",
         "class «Zorbla»(Base):",
         "print(ds.ZorblaDepth)\nThe «ZorblaDepth» is wrong",
+        'setup(license="«MIT»")',
+        "Map it to «MITRE ATT&CK» first",
         "Try «Kerberoasting» next",
     ],
 )
@@ -80,12 +82,23 @@ def test_code_and_tools_are_left_alone(marked):
         ("ls: «Hesper»_Dunmore.pdf", ORG),
         ("«McZorbla» wrote from ann.McZorbla@example.org", ORG),
         ("They left the U.S.\n«Ines Vogt»", PERSON),
+        ("«Julia» set up Nginx and Redis", PERSON),
         ("«Jenkins» said no", PERSON),
         ("«Swift Freight» paid", ORG),
     ],
 )
 def test_real_names_in_code_are_still_found(marked, type):
     assert judged(marked, type)[0] == re.findall("«(.*)»", marked)
+
+
+def test_a_name_among_tools_is_a_tool():
+    assert judged("We found Tomcat and «Jenkins» behind Nginx, and Redis")[0] == []
+
+
+def test_a_lone_surname_is_a_person_like_its_full_name():
+    spans = [Span(0, 9, PERSON, 0.99), Span(16, 20, ORG, 0.99)]
+    detection = judge([Segment("Ines Vogt came. Vogt left.")], {0: spans}, STANDARD)
+    assert [finding.type for finding in detection.findings] == [PERSON, PERSON]
 
 
 def test_a_credential_in_code_is_not_taken_for_code():
