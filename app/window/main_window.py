@@ -1,5 +1,6 @@
 """The window's frame: its bars, opening things, and closing only when nothing would be lost."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from app.window.stage import Stage
 from app.window.status import StatusBar
 from app.window.toolbar import ToolBar
 from app.window.work.engine import Activity, Engine
+from pii.base.errors import HushmarkError
 from pii.base.settings import change_settings, load_settings
 from pii.base.status import Mode
 
@@ -50,7 +52,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_at_rest():
-            change_settings(window_state=self.saveGeometry().toBase64().toStdString())
+            with suppress(HushmarkError, OSError):  # its size is no reason to stay open
+                change_settings(window_state=self.saveGeometry().toBase64().toStdString())
             self.stage.close_page()
             event.accept()
             return
@@ -114,6 +117,7 @@ class MainWindow(QMainWindow):
             self.toolbar.chosen,
         ):
             changed.connect(self._show_state)
+        self.engine.updated.connect(self._stay_open_after)
         self.stage.said.connect(self.status.say)
         self.runs.noticed.connect(self.notices.add)
 
@@ -146,6 +150,13 @@ class MainWindow(QMainWindow):
         self.status.say("Closing as soon as the output is written…")
         self.engine.stop()
         self._show_state()
+
+    def _stay_open_after(self, job_id: str, problem: str) -> None:
+        """The user has to learn that the output does not show their decisions."""
+        if problem:
+            self._is_closing = False
+            self.stage.setEnabled(True)
+            self.status.say("")
 
     def _browse(self, mode: QFileDialog.FileMode) -> None:
         dialog = QFileDialog(self, "Open", fileMode=mode)

@@ -76,7 +76,7 @@ class Stage(QStackedWidget):
             self.prepare(found)
             return
         self._clear()
-        page = self.job_page = JobPage(found, self._commands)
+        page = self.job_page = JobPage(self, found, self._commands)
         JobTools(page, self._commands, self._engine)
         update = partial(self._engine.update_output, found.snapshot.job.id)
         page.job.decided.connect(update)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from app.window.commands import Command, Commands
 from app.window.inspector.panel import Inspector
@@ -30,8 +30,8 @@ class JobPage(QSplitter):
     said = Signal(str)
     values_entered = Signal()
 
-    def __init__(self, opened: Opened, commands: Commands) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
+    def __init__(self, parent: QWidget, opened: Opened, commands: Commands) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
         self._commands = commands
         self._arriving: tuple[Place, bool] | None = None
         self.job, self.focus = OpenJob(self, opened), Focus(self)
@@ -62,18 +62,17 @@ class JobPage(QSplitter):
         self.sidebar.go_to(place.subject.item)
 
     def _lay_out(self) -> None:
-        self._desk = QSplitter(Qt.Orientation.Horizontal)
-        self.centre = QStackedWidget()
-        self.centre.addWidget(self._desk)
-        for splitter, parts, sizes, wide in (
-            (self._desk, (self.viewer, self.inspector), [750, 280], 0),
-            (self, (self.sidebar, self.centre), [250, 1030], 1),
-        ):
+        # From the top down: Qt styles a widget anew each time that it or a parent of it moves.
+        self.centre = QStackedWidget(self)
+        self.insertWidget(0, self.sidebar)
+        desk = QSplitter(Qt.Orientation.Horizontal, self.centre)
+        self.centre.addWidget(desk)
+        desk.addWidget(self.viewer)
+        desk.addWidget(self.inspector)
+        for splitter, sizes in ((desk, [750, 280]), (self, [250, 1030])):
             splitter.setHandleWidth(1)
             splitter.setChildrenCollapsible(False)
-            for part in parts:
-                splitter.addWidget(part)
-            splitter.setStretchFactor(wide, 1)
+            splitter.setStretchFactor(sizes.index(max(sizes)), 1)
             splitter.setSizes(sizes)
         self.setFocusProxy(self.sidebar.items)
 
@@ -130,7 +129,8 @@ class JobPage(QSplitter):
     def _show_selection(self) -> None:
         sidebar, items = self.sidebar, self.sidebar.selection
         arriving, self._arriving = self._arriving, None
-        self.centre.setCurrentIndex(sidebar.shelf is Shelf.VALUES)
+        if sidebar.shelf is not Shelf.VALUES:
+            self.centre.setCurrentIndex(0)
         self.inspector.setVisible(bool(sidebar.items.rows))
         item = items[0] if len(items) == 1 else None
         if item is None or not item.status.has_text:
@@ -182,7 +182,7 @@ class JobPage(QSplitter):
             return
         if isinstance(action, TextAction) and action.place:
             self.visit(action.place)
-        elif about := subjects(action):
+        elif (about := subjects(action)) and self.sidebar.row_of(about[0].item) is not None:
             self.sidebar.go_to(about[0].item)
 
     def _show_remaining(self, item: Item) -> None:

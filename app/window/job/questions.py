@@ -107,6 +107,6 @@ def _type_list(parent: QWidget) -> QListWidget:
     cell = QSize(max(map(metrics.horizontalAdvance, _TYPES)) + 48, metrics.height() + 10)
     types.setGridSize(cell)
     rows = -(-len(_TYPES) // _TYPE_COLUMNS)
-    types.setFixedHeight(rows * cell.height() + cell.height() - 2)
+    types.setFixedHeight(rows * cell.height() + 16)
     types.setMinimumWidth(_TYPE_COLUMNS * cell.width() + 8)
     return types

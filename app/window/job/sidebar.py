@@ -85,11 +85,11 @@ class Sidebar(Surface):
         """On this shelf if it is there, or else among all items."""
         self._is_filling = True
         self.show_shelf(self._listed)
-        if self._row_of(item_id) is None:
+        if self.row_of(item_id) is None:
             self.filter.clear()
-        if self._row_of(item_id) is None:
+        if self.row_of(item_id) is None:
             self.show_shelf(Shelf.ALL)
-        self.items.go_to(self._row_of(item_id))
+        self.items.go_to(self.row_of(item_id))
         self._is_filling = False
         self._announce()
 
@@ -99,7 +99,7 @@ class Sidebar(Surface):
             self.selection = [self.items.rows[row] for row in rows]
             self.changed.emit()
 
-    def _row_of(self, item_id: str) -> int | None:
+    def row_of(self, item_id: str) -> int | None:
         return next((n for n, item in enumerate(self.items.rows) if item.id == item_id), None)
 
     def _on(self, shelf: Shelf) -> list[Item]:

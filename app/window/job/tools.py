@@ -1,7 +1,7 @@
 """The Values view and the dialogs that work on a whole job, wired to its page."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QUrl
@@ -35,17 +35,26 @@ class JobTools(QObject):
         self._page, self._job, self._engine = page, page.job, engine
         self._search: SearchDialog | None = None
         self._values_are_stale = True
-        self.values = ValuesView()
-        self.values.jump.connect(page.visit)
-        self.values.decide.connect(page.clerk.take_text)
-        self.values.table.selectionModel().currentRowChanged.connect(commands.refresh)
-        self.values.table.model().modelReset.connect(commands.refresh)
-        page.centre.addWidget(self.values)
+        self._commands = commands
         page.sidebar.changed.connect(self._load_values)
-        page.values_entered.connect(self.values.focus)
+        page.values_entered.connect(lambda: self.values.focus())
         for changed in (self._job.decided, self._job.caught_up):
             changed.connect(self._outdate)
         self._offer(commands)
+
+    @cached_property
+    def values(self) -> ValuesView:
+        """Made when it is first shown, so that a job opens without a pause."""
+        values = ValuesView()
+        values.jump.connect(self._page.visit)
+        values.decide.connect(self._page.clerk.take_text)
+        values.table.selectionModel().currentRowChanged.connect(self._commands.refresh)
+        values.table.model().modelReset.connect(self._commands.refresh)
+        self._page.centre.addWidget(values)
+        return values
+
+    def _shows_values(self) -> bool:
+        return self._page.sidebar.shelf is Shelf.VALUES
 
     def _offer(self, commands: Commands) -> None:
         offer = partial(commands.offer, self._page)
@@ -57,7 +66,7 @@ class JobTools(QObject):
             return not self._job.now.job.handed_over
 
         def on_a_value() -> bool:
-            return self.values.isVisible() and self.values.current() is not None
+            return self._shows_values() and self.values.current() is not None
 
         offer(Command.SEARCH, self._show_search)
         offer(Command.RESTORE, partial(self._open, RestoreDialog))
@@ -69,10 +78,10 @@ class JobTools(QObject):
         offer(Command.DRAW_SAMPLE, self._draw, is_at_rest)
         offer(Command.POLICY, self._edit_policy, lambda: is_at_rest() and is_ours())
         offer(Command.SHOW_OUTPUT, self._show_output, is_ours)
-        offer(Command.FILTER, self.values.filter.setFocus, self.values.isVisible)
+        offer(Command.FILTER, lambda: self.values.filter.setFocus(), self._shows_values)
         # A value has no "here", so both keys mean everywhere.
         for command in (Command.KEEP, Command.KEEP_EVERYWHERE):
-            offer(command, self.values.keep, on_a_value)
+            offer(command, lambda: self.values.keep(), on_a_value)
         for command in (Command.RETYPE, Command.RETYPE_EVERYWHERE):
             offer(command, self._retype_value, on_a_value)
 
@@ -86,9 +95,11 @@ class JobTools(QObject):
             self._search.refresh()
 
     def _load_values(self) -> None:
-        if self._page.sidebar.shelf is not Shelf.VALUES:
+        if not self._shows_values():
             self._values_are_stale |= self._engine.is_running
-        elif self._values_are_stale:
+            return
+        self._page.centre.setCurrentWidget(self.values)
+        if self._values_are_stale:
             self._values_are_stale = False
             self.values.load(self._job.desk)
 

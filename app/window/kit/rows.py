@@ -150,7 +150,7 @@ class _Painter(QStyledItemDelegate):
             painter.setFont(heading_font(self._view.font(), 0.8))
             chip = area.adjusted(0, 2, 0, -1)
             chip.setWidth(painter.fontMetrics().horizontalAdvance(look.type) + 10)
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(colours().base)
             painter.setBrush(type_ground(look.type))
             painter.drawRoundedRect(chip, 3, 3)
             painter.setPen(type_ink(look.type))

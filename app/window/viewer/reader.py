@@ -76,6 +76,8 @@ class Reader(QObject):
         """After a run or a rewriting, which seldom change it. The reviewer is not held up."""
         if self.loaded and self.is_ready:
             self._checks.ask(self._again(self.loaded), self._checked, self._fail)
+        elif self.has_failed and self.item_id:
+            self.open(self.item_id)
 
     def next_doubt(self) -> None:
         holds = self.loaded.view.holds if self.loaded else []

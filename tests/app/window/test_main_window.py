@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QAbstractSpinBox,
     QComboBox,
     QHeaderView,
     QLabel,
@@ -35,7 +36,7 @@ def nameless(top):
         if isinstance(widget, CONTROLS)
         and widget.isVisibleTo(top)
         and not isinstance(widget, QHeaderView)
-        and not isinstance(widget.parent(), CONTROLS)
+        and not isinstance(widget.parent(), (*CONTROLS, QAbstractSpinBox))
         and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
     ]
 

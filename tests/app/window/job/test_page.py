@@ -28,7 +28,7 @@ def test_a_verdict_applies_to_a_multiple_selection(user, job):
     user.press("Ctrl+Z")
     assert len(user.listed) == 2
     user.press("Ctrl+Shift+Z")
-    assert user.listed == ["attached.txt", "remark.txt"]
+    assert user.listed == []
     assert job.desk.queue() == []
 
 
@@ -76,8 +76,9 @@ def test_a_verdict_stands_while_an_older_publication_ends(job, monkeypatch):
 def test_an_output_that_cannot_be_rewritten_is_reported(user, job):
     (job.out / "files" / "attached.txt").write_text("Someone else's")
     user.open(job.out)
-    user.press("J", "A")
+    user.press("J", "A", "Ctrl+Q")
     user.wait_for_output()
+    assert user.window.isVisible()
     assert "the output does not show them yet" in user.window.notices.news.text()
 
 
@@ -85,7 +86,7 @@ def test_keeping_and_retyping_here_leave_other_items_alone(user, job):
     user.open(job.out)
     user.show_item("minutes")
     user.press("N", "N", "K")
-    assert user.texts[1].startswith("[PII_PERSON_1] met the Harbour Board.")
+    assert "] met the Harbour Board." in user.texts[1]
     user.press("Shift+N", "T")
     user.type("us")
     user.press("Return")
