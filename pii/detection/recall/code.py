@@ -158,9 +158,9 @@ def _is_among_tools(before: str, value: str, after: str) -> bool:
     if not is_technical(value):
         return False
     words = WORD.findall(f"{before} {after}")
-    tools = {w for w in words if w.istitle() and is_technical(w) and not is_ordinary(w)}
+    tools = {w for w in words if w.istitle() and is_technical(w)}
     paired = any(before.endswith(f"{t} and ") or after.startswith(f" and {t}") for t in tools)
-    return paired and len(tools) >= 2
+    return paired and len(tools) >= 2 and not all(is_ordinary(t) or is_proper(t) for t in tools)
 
 
 def _is_person(value: str, words: list[str], span: Span, after: str) -> bool:
