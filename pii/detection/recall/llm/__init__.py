@@ -23,7 +23,7 @@ from pii.detection.recall.remote.http import Link, Pulse, Server, once
 from pii.detection.recall.remote.setup import Remote, Setup, configured, find_key, number_variable
 
 # Raise it when a change in this package, other than to a prompt, alters what is found.
-VERSION = 1
+VERSION = 2
 
 # With the instructions and the reply, a piece fits the 4,096 tokens that Ollama gives by default.
 _PIECE_CHARS = 2_400
@@ -92,17 +92,16 @@ class LlmExaminer(RemoteExaminer):
             packed.append(pack(_as_text(block), _PIECE_CHARS, verbatim=True))
 
         async def ask(link: Link, text: str) -> Answer:
-            answer = Answer(too_long=True)
+            # Only whole answers are kept: by the next run, the model may have been given more room.
+            messages = prompt.messages(text, declared)
+            key = self._cache_key(messages)
+            return await once(context, key, lambda: answer(link, text, messages), Answer)
+
+        async def answer(link: Link, text: str, messages: Sequence[dict[str, str]]) -> Answer:
             if len(text.encode()) <= _PIECE_BYTES:
-                messages = prompt.messages(text, declared)
-                answer = await once(
-                    context,
-                    self._cache_key(messages, self._max_tokens),
-                    lambda: complete(link, prompt, messages, self._model_id, self._max_tokens),
-                    Answer,
-                )
-            if not answer.too_long:
-                return answer
+                whole = await complete(link, prompt, messages, self._model_id, self._max_tokens)
+                if whole is not None:
+                    return whole
             if len(text) <= _SMALLEST_PIECE:
                 raise RecallError(
                     f"{server} ran out of room even for a short text. Give the model a longer "

@@ -21,7 +21,6 @@ _FULL_CONTEXTS = frozenset({2047, 2048, 4095, 4096})
 class Answer(Struct, frozen=True, array_like=True):
     proposals: list[Proposal] = []
     doubts: list[str] = []  # why the verifier says that the text still identifies someone
-    too_long: bool = False  # the text has to be asked about in smaller pieces
 
 
 class _Message(Struct, frozen=True):
@@ -44,7 +43,8 @@ class _Completion(Struct, frozen=True):
 
 async def complete(
     link: Link, prompt: Prompt, messages: Sequence[dict[str, str]], model: str, max_tokens: int
-) -> Answer:
+) -> Answer | None:
+    """None if the text has to be asked about in smaller pieces."""
     schema = {"name": prompt.name, "strict": True, "schema": prompt.schema}
     request = {
         "messages": messages,
@@ -55,7 +55,7 @@ async def complete(
     }
     reply = await link.send("/v1/chat/completions", request | ({"model": model} if model else {}))
     if _is_too_long(reply):
-        return Answer(too_long=True)
+        return None
     if reply.status != 200:
         needs_name = not model and reply.status in (400, 404, 422)
         advice = " It may need a model's name: set LLM_MODEL." if needs_name else ""
@@ -70,7 +70,7 @@ def _is_too_long(reply: Reply) -> bool:
     return reply.status == 413 or (reply.status >= 400 and bool(_TOO_LONG.search(reply.body)))
 
 
-def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer:
+def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer | None:
     try:
         completion = msgspec.json.decode(body, type=_Completion)
         choice = completion.choices[0]
@@ -82,7 +82,7 @@ def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer:
             f"truncated the prompt: it read only {read} tokens. Give the model a longer context."
         )
     if choice.finish_reason == "length" or read in _FULL_CONTEXTS:
-        return Answer(too_long=True)
+        return None
     if choice.finish_reason != "stop":
         raise RecallError("did not finish its reply.")
     try:
@@ -92,8 +92,7 @@ def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer:
             "did not answer with the JSON that was asked for. "
             "Use a server that enforces JSON schemas, or a stronger model."
         ) from None
-    doubts = [said.reason] if isinstance(said, Verdict) and said.identifying else []
-    return Answer(said.findings, doubts)
+    return Answer(said.findings or [], said.doubts if isinstance(said, Verdict) else [])
 
 
 def _fewest_tokens(text: str) -> float:

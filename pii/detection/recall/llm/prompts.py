@@ -23,9 +23,21 @@ class Proposals(Struct, frozen=True):
 
 
 class Verdict(Struct, frozen=True):
-    identifying: bool
+    """A server that knows only `{findings}` answers the verifier with those alone."""
+
+    findings: list[Proposal] | None = None
     reason: str = ""
-    findings: list[Proposal] = []
+    identifying: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.findings is None and self.identifying is None:
+            raise ValueError("neither findings nor a verdict")
+
+    @property
+    def doubts(self) -> list[str]:
+        # Without a verdict, a reason can only be taken for a yes.
+        is_yes = bool(self.reason) if self.identifying is None else self.identifying
+        return [self.reason] if is_yes else []
 
 
 @dataclass(frozen=True)

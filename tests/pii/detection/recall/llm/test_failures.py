@@ -1,5 +1,6 @@
 """An LLM server that fails stops the run closed, and the next run goes on from there."""
 
+import re
 import threading
 
 import pytest
@@ -7,7 +8,14 @@ import pytest
 from pii.base.errors import InputError, RecallError
 from pii.detection.recall.remote.http import RETRY_SECONDS
 from tests.support.jobs import snapshot
-from tests.support.servers import SMALL_LLM, Answer, closed_port, completion, transformers_serve
+from tests.support.servers import (
+    SMALL_LLM,
+    Answer,
+    closed_port,
+    completion,
+    proposing,
+    transformers_serve,
+)
 
 FILES = {"1.txt": "Ines Vogt wrote first.", "2.txt": "Tomas Rehak wrote second.", "3.txt": "Third."}
 NOTHING = {"findings": []}
@@ -69,10 +77,34 @@ def test_files_before_a_failure_are_verified_and_published(llm, sterilize):
     assert [asked.is_verify for asked in llm.sent("first")] == [False, True]
 
 
-def test_a_verifier_that_gives_no_verdict_publishes_nothing(llm, sterilize):
-    llm.script = lambda asked: completion(NOTHING) if asked.is_verify else None
+@pytest.mark.parametrize("said", [{}, {"reason": "Fine."}, {"findings": None, "identifying": None}])
+def test_a_verifier_that_gives_neither_findings_nor_a_verdict_publishes_nothing(
+    llm, sterilize, said
+):
+    llm.script = lambda asked: completion(said) if asked.is_verify else None
     out = sterilize(FILES, verify=True)
     assert (out.totals.exit_code, out.copies) == (1, {})
+
+
+def test_a_verifier_may_answer_with_findings_alone(llm, sterilize):
+    def script(asked):
+        if asked.is_verify and "ferry" in asked.text:
+            return proposing(reason="There is only one.")
+        return proposing(*re.findall("Odile", asked.text)) if asked.is_verify else None
+
+    llm.script = script
+    out = sterilize({"1.txt": "Odile wrote.", "2.txt": "The island's ferry pilot."}, verify=True)
+    assert out.copies == {"1.txt": b"[PII_PERSON_1] wrote."}
+    assert out.summary["counts"]["quarantined"] == 1
+
+
+def test_a_model_that_ran_out_of_room_gets_the_whole_text_once_it_has_more(llm, sterilize):
+    text = f"{'word ' * 50}Ines Vogt {'more ' * 50}end"
+    llm.script = lambda asked: completion(NOTHING, "length")
+    assert sterilize({"1.txt": text}).totals.exit_code == 1
+    llm.script, llm.posts = lambda asked: None, []
+    assert sterilize().text("1.txt") == text.replace("Ines Vogt", "[PII_PERSON_1]")
+    assert [asked.text for asked in llm.posts] == [text]
 
 
 def test_a_name_that_went_unread_is_withheld(llm, sterilize):
