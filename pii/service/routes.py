@@ -11,9 +11,10 @@ import anyio
 import msgspec
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from pii.base.errors import CancelledError, HushmarkError, InputError, RecallError
 from pii.base.findings import HoldReason
@@ -25,12 +26,14 @@ Handler = Callable[[Request], Awaitable[Response]]
 
 log = logging.getLogger("hushmark.service")
 _CLIENT_LEFT = 499  # only ever seen in the log
+_LINGER_SECONDS = 5.0
+_UNREAD = "hushmark.unread"  # in a request's ASGI scope: false once all of its body has come
 
 
 def create_app(engine: Engine, key: str, workers: int = 1) -> Starlette:
     """`workers` is how many texts the engine's examiner may be given at once."""
     routes = _Routes(engine, key, workers)
-    return Starlette(
+    app = Starlette(
         routes=[
             Route("/health", routes.health),
             Route("/sterilize", routes.guarded(routes.sterilize), methods=["POST"]),
@@ -40,6 +43,8 @@ def create_app(engine: Engine, key: str, workers: int = 1) -> Starlette:
         ],
         exception_handlers={HTTPException: _no_such_route},
     )
+    app.router.redirect_slashes = False  # a redirect would have the text sent again
+    return app
 
 
 class _Routes:
@@ -119,7 +124,7 @@ async def _answered(handler: Handler, request: Request) -> Response:
         return await handler(request)
     except HTTPException as error:
         return _json({"error": error.detail}, error.status_code)
-    except (CancelledError, ClientDisconnect):
+    except CancelledError:
         return Response(status_code=_CLIENT_LEFT)
     except RecallError as error:
         log.error("%s", error)
@@ -135,8 +140,12 @@ async def _body(request: Request, type: type[T]) -> T:
     if int(request.headers.get("content-length", 0)) > wire.MAX_BODY_BYTES:
         raise too_large
     body = bytearray()
-    async for part in request.stream():
-        body += part
+    while request.scope.get(_UNREAD, True):
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise CancelledError
+        request.scope[_UNREAD] = message.get("more_body", False)
+        body += message.get("body", b"")
         if len(body) > wire.MAX_BODY_BYTES:
             raise too_large
     try:
@@ -157,5 +166,22 @@ async def _no_such_route(request: Request, error: Exception) -> Response:
     return _json({"error": "there is no such route"}, 404)
 
 
+class _EarlyResponse(Response):
+    """Goes out at once, but ends only when the body of the request has passed.
+
+    A connection that closes on unread data is reset, and its client never sees the status.
+    """
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        status, headers = self.status_code, self.raw_headers
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with anyio.move_on_after(_LINGER_SECONDS):
+            while scope.get(_UNREAD, True) and (await receive()).get("more_body"):
+                pass
+        await send({"type": "http.response.body"})
+
+
 def _json(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(msgspec.json.encode(body), status, headers, "application/json")
+    kind = Response if status == 200 else _EarlyResponse
+    return kind(msgspec.json.encode(body), status, headers, "application/json")

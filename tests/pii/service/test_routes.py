@@ -5,6 +5,7 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import httpx
@@ -95,6 +96,14 @@ def test_all_other_routes_need_the_key(served):
             assert (reply.status_code, list(reply.json())) == (401, ["error"])
 
 
+@pytest.mark.parametrize(("key", "status"), [(KEY, 413), ("wrong", 401)], ids=["413", "401"])
+def test_a_client_that_is_still_sending_gets_its_refusal(served, key, status):
+    headers = {"Authorization": f"Bearer {key}", "Connection": "close"}
+    with closing(HTTPConnection(served.url.removeprefix("http://"))) as connection:
+        connection.request("POST", "/sterilize", b" " * (8 * MAX_BODY_BYTES), headers)
+        assert connection.getresponse().status == status
+
+
 def test_bad_requests(served):
     def refused(reply):
         assert list(reply.json()) == ["error"] and "Vogt" not in reply.text
@@ -104,6 +113,7 @@ def test_bad_requests(served):
     for body in (*bodies, b'{"text": "", "verify": "Vogt"}', b'{"x":' + b"[" * 100_000):
         assert refused(served.client.post("/sterilize", content=body)) == 400
     assert refused(served.client.get("/Vogt")) == refused(served.client.get("/sterilize")) == 404
+    assert refused(served.post("/flag/", "Vogt")) == 404
     assert refused(served.post("/sterilize", "Ines Vogt is unlucky")) == 502
     largest = b'{"text": "a"}'.ljust(MAX_BODY_BYTES)
     assert served.client.post("/flag", content=largest).status_code == 200

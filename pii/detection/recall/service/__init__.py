@@ -32,7 +32,7 @@ from pii.detection.recall.service.chunking import Chunk, JoinedBlock
 # Raise it when a change in this package alters what is found.
 VERSION = 1
 TIMEOUT_SECONDS = 600.0
-NO_KEY = "Store it with `hushmark key set service`, or set PII_API_KEY."
+NO_KEY = "Enter it in Settings or with `hushmark key set service`, or set PII_API_KEY."
 _CONCURRENCY = 4
 
 # Takes pairs of a token and its value.
