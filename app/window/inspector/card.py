@@ -117,10 +117,12 @@ def _say(target: Target) -> _Said:
                 "Several parts", ["Select within one cell, field or paragraph to hide it."]
             )
         case OnPicture(_, picture, True):
-            return _Said(picture.where, ["This picture is kept, with its findings boxed."])
+            return _Said(
+                f"Picture: {picture.where}", ["This picture is kept, with its findings boxed."]
+            )
         case OnPicture(_, picture):
             line = "Only the words that were read with confidence survive, unless you keep it."
-            return _Said(picture.where, [line], _KEEPING)
+            return _Said(f"Picture: {picture.where}", [line], _KEEPING)
         case DropGroup():
             return _say_drop(target)
     return _Said("Nothing selected", [_HINT])

@@ -166,6 +166,8 @@ class Edits:
             return picture_reach(clerk.job.desk, picture.id)
 
         if everywhere:
-            DecisionDialog(clerk.page, "Keep everywhere", picture.where, None, count, keep).open()
+            DecisionDialog(
+                clerk.page, "Keep everywhere", f"Picture: {picture.where}", None, count, keep
+            ).open()
         else:
             keep()

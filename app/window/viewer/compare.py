@@ -32,6 +32,7 @@ class Comparison(QSplitter):
         super().__init__(Qt.Orientation.Horizontal)
         self.sheet: Sheet | None = None
         self._is_moving = False
+        self._points = round(self.font().pointSizeF())
         self.panes = [Pane(f"{TITLES[side]} text", inked=side is Side.SANITIZED) for side in Side]
         self.setHandleWidth(1)
         self.setChildrenCollapsible(False)
@@ -99,10 +100,10 @@ class Comparison(QSplitter):
                 pane.select(start, start)
 
     def zoom(self, step: int) -> None:
+        self._points = min(max(self._points + step, _POINT_SIZES[0]), _POINT_SIZES[1])
         for pane in self.panes:
-            font = pane.font()
-            font.setPointSizeF(min(max(font.pointSizeF() + step, _POINT_SIZES[0]), _POINT_SIZES[1]))
-            pane.setFont(font)
+            # A font that is set directly is lost whenever Qt styles the pane anew.
+            pane.setStyleSheet(f"Pane {{ font-size: {self._points}pt; }}")
 
     def _scrolled(self, side: Side) -> None:
         if not self._is_moving:

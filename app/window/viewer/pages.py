@@ -53,7 +53,7 @@ class Pages(QWidget):
         self.page: Page | None = None
         self._renders = Latest(self)
         self._zoom = 1.0
-        self.titles, self.pictures = _chooser("Page"), _chooser("Pictures")
+        self.titles, self.pictures = _chooser("Page", 12), _chooser("Pictures", 19)
         self.titles.currentIndexChanged.connect(self._turn_to)
         self.pictures.setPlaceholderText("Choose a picture…")
         self.pictures.activated.connect(self._choose_picture)
@@ -91,9 +91,9 @@ class Pages(QWidget):
         self.titles.setCurrentIndex(number)
         self.titles.blockSignals(False)
         self.pictures.clear()
-        for picture in outline.pictures:
+        for count, picture in enumerate(outline.pictures, 1):
             fate = "kept" if picture.id in outline.kept_pictures else "blanked"
-            self.pictures.addItem(f"{one_line(picture.where)} ({fate})")
+            self.pictures.addItem(f"Picture {count} ({fate}): {one_line(picture.where)}")
         self.pictures.setVisible(bool(outline.pictures))
         self._render() if is_same else self._turn_to()
 
@@ -193,12 +193,12 @@ class Pages(QWidget):
         self.box_drawn.emit(Box(self.number, area.left(), area.top(), area.right(), area.bottom()))
 
 
-def _chooser(name: str) -> QComboBox:
+def _chooser(name: str, letters: int) -> QComboBox:
     chooser = QComboBox()
     chooser.setAccessibleName(name)
     chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    chooser.setMinimumContentsLength(16)
+    chooser.setMinimumContentsLength(letters)
     return chooser
 
 

@@ -100,3 +100,11 @@ def test_captions_say_where_a_segment_is_from_and_show_no_value_on_the_right(sho
     assert MAIL not in user.texts[1]
     user.panes[0].selectAll()
     assert user.page.focus.target == Scattered()
+
+
+def test_the_text_can_be_made_larger(shown):
+    user = shown("a.txt", "Ines Vogt\n")
+    before = user.panes[1].cursorRect().height()
+    user.press("Ctrl+=", "Ctrl+=")
+    assert user.panes[1].cursorRect().height() > before
+    assert user.panes[1].font().pointSizeF() == user.window.font().pointSizeF() + 3
