@@ -13,6 +13,7 @@ BENCHMARKS = {
     "trajectories": engine.trajectories,
     "gliner": engine.gliner,
     "rerun": engine.rerun,
+    "corpus": engine.corpus,
     "memory": engine.memory,
     "window": window.window,
 }

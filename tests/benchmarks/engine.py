@@ -7,7 +7,7 @@ import sys
 from pii.base.segments import Segment
 from pii.detection import rules
 from pii.detection.recall.catalog import installed_model
-from tests.benchmarks import inputs, peers
+from tests.benchmarks import corpus_data, inputs, peers
 from tests.benchmarks.measure import at_least, at_most, hushmark, peer
 from tests.support import models
 
@@ -39,6 +39,17 @@ def flag_mode(scratch, data):
 def memory(scratch, data):
     run = _flag_log(scratch, 1_000)
     at_most("Memory, flag mode on a 1 GB log", run.megabytes, 500, " MB", f"{run.seconds:.0f} s")
+
+
+def corpus(scratch, data):
+    runs = []
+    for steps in (54_000, 540_000):
+        (home := scratch / str(steps)).mkdir()
+        corpus_data.write_corpus(home / "in.jsonl", steps)
+        files = "--in", home / "in.jsonl", "--out", home / "out.jsonl"
+        runs.append(hushmark(home, "corpus", *files, "--mode", "flag"))
+    _scaling("Corpus, 54,000 to 540,000 steps", *runs)
+    at_most("Memory, flag mode on 540,000 steps", runs[1].megabytes, 500, " MB")
 
 
 def rerun(scratch, data):
