@@ -29,7 +29,10 @@ MB = 1_000_000
 
 
 def until(condition):
+    deadline = time.monotonic() + 600
     while not condition():
+        if time.monotonic() > deadline:
+            sys.exit("The window did not get there. Is a model installed?")
         loop = QEventLoop()
         QTimer.singleShot(2, loop.quit)
         loop.exec()
