@@ -1,5 +1,6 @@
 """`hushmark open` and `hushmark sample`."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from pii.base.errors import InputError
 from pii.base.status import Mode
 
 _SHOWN_FILE = "hr/offer_letter_InesVogt.txt"
-_SHOWN_LINES = 14
+_SHOWN_LINES = 12
 
 
 def open_window(
@@ -66,4 +67,4 @@ def _sample_in_terminal() -> None:
 def _excerpt(title: str, file: Path) -> None:
     typer.echo(f"\n{title}\n")
     for line in file.read_text(encoding="utf-8").splitlines()[:_SHOWN_LINES]:
-        typer.echo(f"    {line}".rstrip())
+        typer.echo(textwrap.indent(textwrap.fill(line, 76), "    "))

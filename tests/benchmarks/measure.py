@@ -24,6 +24,8 @@ class Measured:
 def environment(home):
     """A new user, whose key is in a file."""
     own = {f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("STATE", "CONFIG")}
+    # Installed code starts from its cached bytecode, so the checkout's has to as well.
+    own["PYTHONDONTWRITEBYTECODE"] = ""
     return os.environ | own | {"PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring"}
 
 
