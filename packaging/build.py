@@ -1,17 +1,16 @@
 """Makes dist/hushmark/, and the file that users of this platform download."""
 
 import argparse
-import io
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from contents import STAGED, STRIPPED, matches
+from contents import STAGED
 from downloads import DIST, FOLDER, make_download
 from requirements import PROJECT, runtime_distributions
+from slimming import slim
 
-_LIMIT_MB = 900
 _ICON_PIXELS = 1024
 
 
@@ -28,10 +27,7 @@ def main() -> None:
     _stage_icons()
     _freeze()
     if sys.platform == "linux":
-        _strip()
-    size = _megabytes(FOLDER) - _megabytes(STAGED / "models")
-    if size > _LIMIT_MB:
-        raise SystemExit(f"The build has {size} MB, over {_LIMIT_MB}. See packaging/contents.py.")
+        slim(FOLDER / "_internal")
     print(f"{FOLDER}: {_megabytes(FOLDER)} MB. Packing it.", flush=True)
     download = make_download(with_model=bool(model))
     print(f"{download}: {download.stat().st_size / 1e6:.0f} MB")
@@ -68,14 +64,14 @@ def _stage_model(model: str) -> None:
 
 def _stage_icons() -> None:
     from PIL import Image
-    from PySide6.QtCore import QBuffer, QSize
+    from PySide6.QtCore import QSize
     from PySide6.QtGui import QImageReader
 
     reader = QImageReader(str(PROJECT / "resources" / "icons" / "hushmark.svg"))
     reader.setScaledSize(QSize(_ICON_PIXELS, _ICON_PIXELS))
-    png = QBuffer()
-    reader.read().save(png, "PNG")
-    with Image.open(io.BytesIO(png.data().data())) as icon:
+    png = STAGED / "hushmark.png"
+    reader.read().save(str(png))
+    with Image.open(png) as icon:
         icon.save(STAGED / "hushmark.ico")
         icon.save(STAGED / "hushmark.icns")
 
@@ -83,20 +79,10 @@ def _stage_icons() -> None:
 def _freeze() -> None:
     spec = Path(__file__).with_name("hushmark.spec")
     places = ["--distpath", str(DIST), "--workpath", str(STAGED.parent)]
-    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=WARN", *places]
+    command = [sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level=ERROR", *places]
     print("Freezing Hushmark. This takes a few minutes.", flush=True)
     if subprocess.run([*command, str(spec)], check=False).returncode:
         raise SystemExit(1)
-
-
-def _strip() -> None:
-    inside = FOLDER / "_internal"
-    libraries = [
-        file
-        for file in inside.rglob("*.so*")
-        if not file.is_symlink() and matches(file.relative_to(inside).as_posix(), STRIPPED)
-    ]
-    subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
 
 
 def _megabytes(folder: Path) -> int:

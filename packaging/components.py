@@ -13,7 +13,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from contents import STAGED, Entry, is_from_linux
+from contents import MICROSOFT_RUNTIME, STAGED, Entry, is_from_system, matches
 from requirements import PROJECT, files_of, project, runtime_distributions
 
 _TEXTS = Path(__file__).with_name("licences")
@@ -32,7 +32,6 @@ _MISSING_TEXTS = {
 }
 _START_UP_CODE = ("pyinstaller", "pyinstaller-hooks-contrib")
 _UNDECLARED = {"sqlcipher3": "Zlib"}
-_MICROSOFT_RUNTIME = re.compile(r"(?i)(vcruntime|msvcp|vcomp|concrt|ucrtbase|api-ms-win-).*\.dll")
 
 
 @dataclass(frozen=True)
@@ -94,10 +93,10 @@ def _owner(source: str) -> Component | None:
     path = _normal(source)
     if name := _installed_files().get(str(path)):
         return None if name == project()["name"] else describe(name)
-    if is_from_linux(source):
-        return _debian_package(source)
-    if _MICROSOFT_RUNTIME.fullmatch(path.name):
+    if matches(path.name, MICROSOFT_RUNTIME):
         return Component("Microsoft C++ runtime", "Microsoft's terms for redistribution", ())
+    if is_from_system(source):
+        return _debian_package(source)
     if "site-packages" not in path.parts:
         if path.is_relative_to(_normal(PROJECT)):
             return None

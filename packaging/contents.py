@@ -27,6 +27,8 @@ COLLECTION_MODES = {
 _UNUSED_MODULES = (
     *("readline", "_gdbm", "_dbm"),  # they would bring GPL libraries
     *("tkinter", "curses", "lib2to3", "pydoc_data", "setuptools", "pkg_resources", "distutils"),
+    "hf_xet",  # model downloads switch it off
+    "__main__",  # PyInstaller would add it, then find the list changed and analyse all again
     *("PySide6.QtNetwork", "PySide6.QtOpenGL", "PySide6.QtTest"),
 )
 
@@ -41,14 +43,16 @@ _QT_PLUGINS = (
 QT_MODULES = ("Core", "DBus", "Gui", "OpenGL", "Svg", "WaylandClient", "Widgets", "XcbQpa")
 _QT_LIBRARY = re.compile(r"(?:^|/)(?:libQt6|Qt6|Qt(?=\w+\.framework/|[A-Z]\w+$))(\w+)")
 
-# Linux libraries that a desktop may lack, or that differ between distributions. The others (the
-# C++ runtime, GLib, X11, fontconfig) come from the user's system, whose drivers and settings they
-# have to match.
-SYSTEM_LIBRARIES = (
-    *("libbz2", "libcrypto", "libffi", "liblzma", "libsqlite3", "libssl", "libuuid"),
-    *("libxcb-cursor", "libxcb-icccm", "libxcb-image", "libxcb-keysyms", "libxcb-render-util"),
-    *("libxcb-shape", "libxcb-util", "libxcb-xkb", "libxkbcommon", "libxkbcommon-x11"),
+# Those that a Linux desktop may lack, or that differ between distributions. The others (the C++
+# runtime, GLib, X11, fontconfig) come from the user's system, whose drivers and settings they have
+# to match.
+_LINUX_LIBRARIES = (
+    *("bz2", "crypto", "ffi", "lzma", "sqlite3", "ssl", "uuid", "xkbcommon", "xkbcommon-x11"),
+    *("xcb-cursor", "xcb-icccm", "xcb-image", "xcb-keysyms", "xcb-render-util", "xcb-shape"),
+    *("xcb-util", "xcb-xkb"),
 )
+MICROSOFT_RUNTIME = ("vcruntime*.dll", "msvcp*.dll", "vcomp*.dll", "concrt*.dll")
+_SYSTEM_LIBRARIES = (*(f"lib{name}.so*" for name in _LINUX_LIBRARIES), *MICROSOFT_RUNTIME)
 
 # Paths in the build. A module counts as the path of its source.
 _LEFT_OUT = (
@@ -92,23 +96,6 @@ _TORCH_SOURCES = (
     "torch/functional.py",
     "torch/jit/*",
     "torch/nn/*",
-)
-# Their wheels come with debugging symbols. Libraries that a wheel's repair step has patched
-# (`*.libs/`) do not survive `strip`.
-STRIPPED = (
-    "libpython3*",
-    "python3*/lib-dynload/*",
-    "torch/lib/libtorch_cpu.so",
-    "torch/lib/libtorch_python.so",
-    "sqlcipher3/*.so",
-    "zstandard/*.so",
-    "hyperscan/*.so",
-    "onnx/*.so",
-    "yaml/*.so",
-    "regex/*.so",
-    "pyclipper/*.so",
-    "cryptography/*.so",
-    "tokenizers/*.so",
 )
 
 
@@ -172,14 +159,20 @@ def qt_module(path: str) -> str | None:
     return found[1] if found else None
 
 
-def is_from_linux(source: str) -> bool:
-    """Whether it is one of the distribution's shared libraries, other than Python."""
-    return bool(re.fullmatch(r"(/usr)?/lib(64)?/([\w-]+-linux-gnu/)?lib(?!python)[^/]+", source))
+def is_from_system(source: str) -> bool:
+    """Whether it is a shared library that came neither with Python nor with a package."""
+    file = Path(source)
+    if not file.is_absolute() or "site-packages" in file.parts:
+        return False
+    if sys.platform == "win32":
+        return file.suffix.lower() == ".dll" and not file.is_relative_to(sys.base_prefix)
+    return bool(re.fullmatch(r"lib(?!python).+\.so[.\d]*", file.name))
 
 
 def _is_kept(path: str, source: str) -> bool:
-    if sys.platform == "linux" and is_from_linux(source):
-        return path.partition(".so")[0] in SYSTEM_LIBRARIES
+    if is_from_system(source):
+        # That drops what torch would load if it were there, such as a graphics card's libraries.
+        return matches(path.lower(), _SYSTEM_LIBRARIES)
     if path.startswith("PySide6/") and "/plugins/" in path:
         return matches(path, (f"*/plugins/{plugin}*" for plugin in _QT_PLUGINS))
     if module := qt_module(path):

@@ -13,7 +13,7 @@ _EXCEPTED = ("pyinstaller",)
 # Libraries and fonts that Python and binary wheels are known to bring along.
 _GPL_FILES = re.compile(
     r"(?i)(lib)?(readline|history|gdbm(_compat)?|db-\d|x264|x265|xvidcore|postproc|rubberband|vidstab"
-    r"|fftw3[fl]?|gsl|jbig|lzo2|mupdf|poppler|gs)[-.\d].*|DarkGarden.*"
+    r"|fftw3[fl]?|gsl|jbig|lzo2|mupdf|poppler|gs)(?=[-.\d]).*\.(so[.\d]*|dylib|dll)|DarkGarden.*"
 )
 _FFMPEG = re.compile(r"(lib)?(av(codec|device|filter|format|util)|sw(scale|resample))[-.]")
 _GPL_HEADER = re.compile(

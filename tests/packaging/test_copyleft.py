@@ -50,6 +50,7 @@ def test_a_licence_is_refused_when_it_leaves_no_other_choice(licence, refused):
         ("cv.libs/libavcodec-1a.so.63", "libavcodec license: LGPL version 2.1", False),
         ("PySide6/Qt6Widgets.dll", "", False),
         ("libgssapi.so.2", "", False),
+        ("stdnum/gs1_ai.dat", "", False),
     ],
 )
 def test_files_are_judged_whatever_their_wheel_declares(tmp_path, place, content, refused):

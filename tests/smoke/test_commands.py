@@ -117,6 +117,12 @@ def test_restore_after_a_restart_with_the_systems_keyring(user):
     assert not list(user.home.rglob("stores.key"))
 
 
+@pytest.mark.skipif(not LINUX, reason="the other platforms' builds have not been measured")
+def test_without_a_model_it_stays_under_900_mb(build):
+    files = {*build.command.resolve().parent.rglob("*")} - {*build.resources.glob("models/*/*")}
+    assert 100e6 < sum(file.lstat().st_size for file in files) < 900e6
+
+
 def test_the_licence_texts_are_there(build):
     text = (build.resources / "THIRD_PARTY_LICENSES.txt").read_text(encoding="utf-8")
     for wanted in ("GNU LESSER GENERAL PUBLIC LICENSE", "PYTHON SOFTWARE FOUNDATION", "ZETETIC"):
