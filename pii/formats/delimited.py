@@ -1,19 +1,23 @@
 """CSV and TSV. The copy is the original text with tokens spliced in, so its dialect stays."""
 
+import os
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import BinaryIO
 
 from msgspec import Struct, msgpack
 
-from pii.base.decoding import decode
+from pii.base.decoding import decode, without_mark
 from pii.base.errors import NoTextError
 from pii.base.segments import Replacement, Segment, splice
 from pii.formats import registry
 from pii.formats.document import Budget, Document, Edits
+from pii.formats.pieces import PIECE_CHARS
 from pii.formats.sniffing import suffix_of
+from pii.formats.stream import MAX_HELD_BYTES
 from pii.formats.tables import ROWS_TO_JUDGE, cell_segments
 
 # Where two fit equally well, the comma is the likelier to be part of a value.
@@ -37,15 +41,21 @@ class _Layout(Struct, array_like=True):
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
     text, encoding = decode(data)
-    # Its start looked like a table, but all of it has to.
-    if suffix_of(name) not in (*registry.SUFFIXES["delimited"], ".xls") and not is_table(text):
+    if not _is_delimited(text, name):
         return registry.by_name(registry.TEXT).read(data, name, budget)
     separator = _separator(text[:_SAMPLE_CHARS])
     segments = _segments(text, separator)
     if not segments and budget.depth <= 1:
         raise NoTextError("empty")
-    layout = _Layout(separator, zlib.compress(text.encode(), 1))
-    return Document("delimited", segments, msgpack.encode(layout), encoding=encoding)
+    return _document(text, separator, segments, encoding)
+
+
+def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
+    """A large table, some rows at a time: its cells take many times the memory of its text."""
+    if os.fstat(file.fileno()).st_size > MAX_HELD_BYTES:
+        return None
+    text, encoding = decode(file.read())
+    return _pieces(text, encoding) if _is_delimited(text, name) else None
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
@@ -79,6 +89,28 @@ def is_table(text: str) -> bool:
     # In a log, the first line is one like any other.
     rows = islice(_rows(body, separator), ROWS_TO_JUDGE)
     return not any(labels[column] == cell for row in rows for column, (cell, _) in row.items())
+
+
+def _is_delimited(text: str, name: str) -> bool:
+    # Without such a name, its start looked like a table, but all of it has to.
+    return suffix_of(name) in (*registry.SUFFIXES["delimited"], ".xls") or is_table(text)
+
+
+def _document(text: str, separator: str, segments: list[Segment], encoding: str) -> Document:
+    layout = _Layout(separator, zlib.compress(text.encode(), 1))
+    return Document("delimited", segments, msgpack.encode(layout), encoding=encoding)
+
+
+def _pieces(text: str, encoding: str) -> Iterator[Document]:
+    separator = _separator(text[:_SAMPLE_CHARS])
+    segments: list[Segment] = []
+    start = 0
+    for segment, field in cell_segments(_rows(text, separator), "Table"):
+        if segment.lead == "\n" and (end := field.start()) - start >= PIECE_CHARS:
+            yield _document(text[start:end], separator, segments, encoding)
+            segments, start, encoding = [], end, without_mark(encoding)
+        segments.append(segment)
+    yield _document(text[start:], separator, segments, encoding)
 
 
 def _segments(text: str, separator: str) -> list[Segment]:

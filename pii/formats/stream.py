@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from pii.base.chunks import cut_point
-from pii.base.decoding import MIXED_ENCODINGS, detect_encoding
+from pii.base.decoding import MIXED_ENCODINGS, detect_encoding, without_mark
 from pii.base.errors import ItemError
 from pii.formats import json_leaves, json_text, registry
 from pii.formats.document import Document
@@ -15,8 +15,6 @@ from pii.formats.text import starts_like_json
 STREAM_FROM_BYTES = 8 << 20
 MAX_STREAMED_BYTES = 8 << 30
 MAX_HELD_BYTES = 256 << 20
-# Only the first document of a copy starts with a byte order mark.
-_WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 
 
 def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
@@ -53,7 +51,7 @@ def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
         piece, ahead = ahead[:end], ahead[end:]
         yield plain_document(piece, encoding, before, ahead[:OVERLAP_CHARS])
         before = (before + piece)[-OVERLAP_CHARS:]
-        encoding = _WITHOUT_MARK.get(encoding, encoding)
+        encoding = without_mark(encoding)
 
 
 def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
@@ -65,4 +63,4 @@ def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
         piece += rest
         yield json_text.parse(piece, encoding, line) or plain_document(piece, encoding)
         line += piece.count("\n")
-        encoding = _WITHOUT_MARK.get(encoding, encoding)
+        encoding = without_mark(encoding)
