@@ -13,6 +13,7 @@ from pii.base.findings import Detection
 from pii.base.segments import Segment
 from pii.base.status import Status
 from pii.detection.examiner import Context, Examiner
+from pii.detection.tables import Headers, headers_after
 from pii.formats import registry, stream
 from pii.formats.pieces import PIECE_CHARS
 from pii.run import semantic
@@ -181,13 +182,16 @@ def _streamed(original: Original, risky: bool) -> Iterator[Work[Part]]:
             yield Work(Part(original), original.size, risky)
             return
         held = next(documents, None)
+        headers: Headers = {}
         for document in documents:
-            yield Work(Part(original, held, last=False), PIECE_CHARS)
+            yield Work(Part(original, held, False, headers), PIECE_CHARS)
+            if held and held.format == "delimited":
+                headers = headers_after(held.segments, headers)
             held = document
     with path.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != original.digest:
             raise ItemError(CHANGED)
-    yield Work(Part(original, held), PIECE_CHARS)
+    yield Work(Part(original, held, True, headers), PIECE_CHARS)
 
 
 def _weight(part: Part) -> int:

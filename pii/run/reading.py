@@ -12,6 +12,7 @@ from pii.base.findings import Detection, Detector, Finding, Hold, HoldReason
 from pii.base.segments import Segment
 from pii.detection.names import find_by_rules
 from pii.detection.overlap import Overlap
+from pii.detection.tables import Headers, find_by_labels
 from pii.formats import registry
 from pii.formats.document import Budget, Document
 from pii.formats.pieces import PIECE_CHARS
@@ -43,6 +44,7 @@ class Part(Struct, frozen=True):
     original: Original
     source: bytes | Document | ItemError | None = None  # None: read the file
     last: bool = True
+    headers: Headers = {}  # what the earlier documents of a streamed table have left
 
 
 class ReadBlock(Struct):
@@ -72,13 +74,13 @@ def read_unchanged(file: bytes, digest: str) -> bytes:
 
 def read_part(part: Part, shared: None = None) -> ReadPart:
     document = _document(part)
-    blocks = list(_blocks(document.segments))
+    blocks = list(_blocks(document.segments, find_by_labels(document.segments, part.headers)))
     placeholders: dict[str, int] = {}
     highest_placeholders(document.segments, placeholders)
     shell = replace(document, segments=[])
     holds = [Hold(HoldReason.UNREADABLE_PART, unread) for unread in shell.unread]
-    read = [_examine(block) for block in blocks[:-1]]
-    read.append(_examine(blocks[-1], shell, [*holds, *part.original.holds]))
+    read = [_examine(*block) for block in blocks[:-1]]
+    read.append(_examine(*blocks[-1], shell, [*holds, *part.original.holds]))
     return ReadPart(read, replace(shell, layout=b""), placeholders)
 
 
@@ -93,23 +95,37 @@ def _document(part: Part) -> Document:
     return registry.by_name(original.format).read(data, original.name, Budget(depth=1))
 
 
-def _blocks(segments: Sequence[Segment]) -> Iterator[list[Segment]]:
+def _blocks(
+    segments: Sequence[Segment], findings: Sequence[Finding]
+) -> Iterator[tuple[list[Segment], list[Finding]]]:
+    """Each block, with those of the document's findings that are in it."""
+    by_segment: dict[int, list[Finding]] = {}
+    for finding in findings:
+        by_segment.setdefault(finding.segment, []).append(finding)
     block: list[Segment] = []
+    own: list[Finding] = []
     chars = 0
-    for segment in segments:
+    for index, segment in enumerate(segments):
         if block and (chars + len(segment.text) > PIECE_CHARS or len(block) == BLOCK_SEGMENTS):
-            yield block
-            block, chars = [], 0
+            yield block, own
+            block, own, chars = [], [], 0
+        if index in by_segment:
+            own += (replace(finding, segment=len(block)) for finding in by_segment[index])
         block.append(segment)
         chars += len(segment.text)
-    yield block
+    yield block, own
 
 
 def _examine(
-    segments: list[Segment], shell: Document | None = None, holds: Sequence[Hold] = ()
+    segments: list[Segment],
+    labelled: Sequence[Finding],
+    shell: Document | None = None,
+    holds: Sequence[Hold] = (),
 ) -> ReadBlock:
     overlap = Overlap(segments)
     findings = overlap.clip(find_by_rules(overlap.segments))
+    places = {(found.segment, found.start, found.end) for found in findings} if labelled else ()
+    findings += (f for f in labelled if (f.segment, f.start, f.end) not in places)
     findings += [
         Finding(index, mark.start, mark.end, mark.type, Detector.FORMAT)
         for index, segment in enumerate(segments)
