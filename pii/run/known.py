@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from pii.base.findings import Detector, Finding, PiiType
 from pii.base.segments import Segment
@@ -35,12 +36,14 @@ def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list
 class KnownFinder:
     def __init__(self, known: Iterable[Known], all_loose: bool = False) -> None:
         self._by_text: dict[str, list[Known]] = {}
+        self._all = set(known)
         self._all_loose = all_loose
-        for one in known:
+        # The least type first, so that the order in which files revealed a text does not matter.
+        for one in sorted(self._all, key=attrgetter("type")):
             self._by_text.setdefault(one.text, []).append(one)
 
     def __contains__(self, known: Known) -> bool:
-        return known in self._by_text.get(known.text, ())
+        return known in self._all
 
     def __bool__(self) -> bool:
         return bool(self._by_text)
@@ -48,9 +51,10 @@ class KnownFinder:
     def find(self, haystack: Haystack, counts: Callable[[Known, int], bool]) -> Iterator[Finding]:
         """`counts` says whether a known text is to be hidden in a segment."""
         for segment, start, end, text in self._finder.find(haystack) if self else ():
-            # The least type, so that the order in which files revealed it does not matter.
-            if types := [known.type for known in self._by_text[text] if counts(known, segment)]:
-                yield Finding(segment, start, end, min(types), Detector.RECURRENCE)
+            for known in self._by_text[text]:
+                if counts(known, segment):
+                    yield Finding(segment, start, end, known.type, Detector.RECURRENCE)
+                    break
 
     @cached_property
     def _finder(self) -> TermFinder:
