@@ -10,6 +10,7 @@ import lxml.html
 from pii.base.decoding import decode
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment
+from pii.formats.markup import svg
 from pii.formats.markup.source import (
     ENTITY,
     FLOWING,
@@ -46,7 +47,7 @@ _LINKS = _words("href src srcset action formaction poster background cite data x
 _PROSE = _words("alt title placeholder value content label summary aria-label aria-description")
 _LAYOUT = _words(
     "align valign width height colspan rowspan border cellpadding cellspacing bgcolor color size"
-    " type rel target charset http-equiv lang xml:lang dir role media method link vlink alink face"
+    " type rel target charset http-equiv lang xml:lang dir role media method link vlink alink"
     " d points viewbox transform fill stroke x y coords integrity tabindex"
 )
 _LAYOUT_VALUE = re.compile(r"[\w#%.,()/+=\s-]*")
@@ -69,7 +70,7 @@ class _Page:
     def __init__(self, source: Source, where: str) -> None:
         self._source, self._where = source, where
         self._flow: list[Piece] = []
-        self._opened = ""
+        self._opened = self._term = ""
         self._tables: list[_Table] = []
         self._table_count = 0
         self._unseen: list[tuple[list[Piece], Segment]] = []
@@ -151,7 +152,10 @@ class _Page:
         if self._opened in _AUTHORS and not is_nobody(text):
             self._source.offer(pieces, marked(text, PiiType.PERSON, self._where))
         else:
-            self._source.offer(pieces, Segment(text, self._where))
+            hint = self._term if self._opened == "dd" else ""
+            self._source.offer(pieces, Segment(text, self._where, hint))
+        if self._opened == "dt":
+            self._term = text.rstrip(":")
 
     def _close_table(self) -> None:
         self._flush()
@@ -165,7 +169,7 @@ class _Page:
 
     def _attributes(self, tag: re.Match[str], name: str) -> None:
         source = self._source
-        attributes = list(source.attributes(tag))
+        attributes = svg.blank_shape(source, name, source.attributes(tag))
         # `<Ines Vogt>` is text that was never escaped.
         words = [a for a in attributes if a.value is None and a.name.lower() not in _FLAGS]
         if words:
@@ -181,6 +185,8 @@ class _Page:
 
     def _attribute(self, attribute: Attribute, label: str) -> None:
         name, span = attribute.name.lower(), (attribute.start, attribute.end)
+        if svg.blank_link(self._source, attribute):
+            return
         if name in _LINKS:
             self._hide(self._source.pieces(*span, URL_ESCAPE), "Link")
             return

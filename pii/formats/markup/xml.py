@@ -9,6 +9,7 @@ from lxml import etree
 from pii.base.decoding import decode
 from pii.base.segments import Role, Segment
 from pii.formats import embedded
+from pii.formats.markup import svg
 from pii.formats.markup.source import ENTITY, URL_ESCAPE, Attribute, Piece, Source, text_of
 from pii.formats.names import Names
 from pii.formats.stock import is_schema, is_stock
@@ -42,6 +43,7 @@ class _Reader:
         self._source = source
         self._open = [_Element("")]
         self._asides: list[tuple[list[Piece], str, Role]] = []
+        self._has_svg = False
         self._name_places: dict[str, list[int]] = {}
 
     def visit(self) -> None:
@@ -99,6 +101,9 @@ class _Reader:
             return
         for attribute in attributes:
             self._note_name(attribute.name, attribute.name_start)
+        self._has_svg |= name.rpartition(":")[2] == "svg"
+        if self._has_svg:
+            attributes = svg.blank_shape(self._source, name, attributes)
         element = _Element(name, _label(attributes), attributes=attributes)
         if not tag["closing"] or attributes:
             self._open[-1].content.append(element)

@@ -10,7 +10,7 @@ from pii.base.segments import Role
 from pii.formats import zips
 from pii.formats.embedded import MEDIA_TYPES
 from pii.formats.names import link
-from pii.formats.office import odf_text, vocabulary
+from pii.formats.office import freehand, odf_text, vocabulary
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import Element, Package, attribute, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
@@ -71,6 +71,7 @@ def _parse_parts(package: Package) -> None:
             package.parse(name)
     for root in package.trees.values():
         _strip(root)
+        freehand.blank(root, package.walk)
 
 
 def _strip(root: Element) -> None:

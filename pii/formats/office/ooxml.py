@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pii.base.errors import ItemError, NoTextError
 from pii.formats.names import link
-from pii.formats.office import paragraphs, vocabulary
+from pii.formats.office import freehand, paragraphs, vocabulary
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import Element, Package, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
@@ -144,6 +144,7 @@ def _drop(package: Package, relations: Relations, name: str, note: str) -> None:
 
 
 def _strip(package: Package, root: Element) -> None:
+    freehand.blank(root, package.walk)
     for names, note in _DROPPED_ELEMENTS.items():
         for element in list(descendants(root, *names)):
             remove(element)

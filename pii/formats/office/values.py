@@ -39,6 +39,8 @@ _SETTING = re.compile(
 )
 _MARKED = {Kind.PERSON: PiiType.PERSON, Kind.ACCOUNT: PiiType.USERNAME, Kind.COMPANY: PiiType.ORG}
 _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)|[^&]+', re.DOTALL)
+# In quotes, or with a backslash before each character.
+_FORMAT_TEXT = re.compile(r'"[^"]*"|(?:\\[^"])+')
 # Excel asks to repair a file in which one of these is longer.
 _LONGEST = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255, "tooltip": 255}
 
@@ -109,7 +111,7 @@ class Values:
             case Kind.PAGE_HEADER:
                 return self._page_header(old, f"{where}, header or footer")
             case Kind.NUMBER_FORMAT:
-                return re.sub(r'"[^"]*"', self._format_text, old)
+                return _FORMAT_TEXT.sub(self._format_text, old)
         return None
 
     def _text(self, element: Element, key: str | None, kind: Kind, old: str, where: str) -> str:
@@ -140,9 +142,11 @@ class Values:
         self._package.later(lambda: setattr(element, "tail", new))
 
     def _format_text(self, literal: re.Match[str]) -> str:
-        if not re.search(r"[^\W\d_]{3}", literal[0]):
+        old = literal[0][1:-1] if literal[0].startswith('"') else literal[0][1::2]
+        if not re.search(r"[^\W\d_]{3}", old):
             return literal[0]
-        return f'"{self._walk.text_once(Segment(literal[0][1:-1], "Number format"))}"'
+        new = self._walk.text_once(Segment(old, "Number format"))
+        return literal[0] if new == old else f'"{new}"'
 
     def _page_header(self, code: str, where: str) -> str:
         """Text with codes for its place and font: `&L&"Arial"Ines Vogt&RPage &P`."""

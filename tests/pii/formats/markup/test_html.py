@@ -72,3 +72,8 @@ def test_no_broken_markup_hides_a_value(name, before, after):
 def test_a_page_without_text_does_not_pass():
     with pytest.raises(NoTextError):
         registry.read(b"<html><body></body></html>", "a.html")
+
+
+def test_a_term_names_its_definition_and_a_font_is_examined():
+    page = b'<dl><dt>SSN:</dt><dd>536904399</dd></dl><font face="Zorvath Sans">Hello</font>'
+    assert sanitize(page, "a.html").segment("536904399").hint == "SSN"

@@ -158,3 +158,10 @@ def test_cells_that_share_a_string_are_decided_one_by_one():
     texts = [segment.text for segment in registry.read(copy, "a.xlsx").segments]
     assert texts == ["Sheet1", "[PII_PERSON_1]", "Paris"]
     assert b"Paris" in unzipped(copy)["xl/sharedStrings.xml"]
+
+
+def test_a_number_format_that_spells_a_name_with_backslashes_is_examined():
+    code = "0" + "".join(f"\\{letter}" for letter in " Zorvath")
+    styles = xml("styleSheet", f'<numFmts><numFmt numFmtId="164" formatCode="{code}"/></numFmts>')
+    book = xlsx({"Pay": row(1, "Sum")}, {"xl/styles.xml": styles}, rId9=("styles", "styles.xml"))
+    assert b"0&quot; [PII_PERSON_1]&quot;" in sanitize(book, "a.xlsx").parts["xl/styles.xml"]
