@@ -1,6 +1,7 @@
 """A message's headers: decoded, examined, and encoded anew."""
 
 import re
+from collections.abc import Iterator
 from email import headerregistry, utils
 from email.header import Header
 from email.message import Message
@@ -8,14 +9,17 @@ from email.message import Message
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.findings import PiiType
-from pii.base.segments import Role, Segment
+from pii.base.segments import Role, Segment, splice
 from pii.formats.names import Names
+from pii.formats.runs import bare
 from pii.formats.walk import Walk, marked
 
 _ADDRESSES = re.compile(
     r"(?:resent-|x-original-)?(?:from|sender|to|cc|bcc)|reply-to|delivered-to"
     r"|disposition-notification-to|return-receipt-to"
 )
+_IDS = frozenset({"message-id", "resent-message-id", "in-reply-to", "references"})
+_ID_LIST = re.compile(r"(?:<[^\s<>@]++@[^\s<>]++>[\s,]*+)+")
 _PROSE = frozenset({"subject", "thread-topic", "comments", "keywords", "organization"})
 # The route, signatures and filters' verdicts: full of hosts and opaque data, and of no use to read.
 _TRANSPORT = re.compile(
@@ -45,6 +49,8 @@ def sanitized(message: Message, walk: Walk, where: str) -> list[str]:
             lines.append(f"{name}: " + ",\r\n ".join(_addresses(boxes, walk, place)))
         elif key == "date" and _DATE.fullmatch(value):
             lines.append(f"{name}: {value}")
+        elif key in _IDS and _ID_LIST.fullmatch(value):
+            lines.append(f"{name}: " + "\r\n ".join(_message_ids(value, walk, place)))
         else:
             role = Role.TEXT if key in _PROSE or _ADDRESSES.fullmatch(key) else Role.DATA
             text = walk.text(Segment(decoded(value), place, name, role))
@@ -98,6 +104,14 @@ def _addresses(boxes: list[tuple[str, str]], walk: Walk, where: str) -> list[str
         phrase = f'"{utils.quote(shown)}"' if shown.isascii() else _encoded(shown, "")
         written.append(f"{phrase} <{new}>" if shown else new)
     return written
+
+
+def _message_ids(value: str, walk: Walk, where: str) -> Iterator[str]:
+    """They name hosts and users. The same id gets the same token, so that threads hold together."""
+    for id in re.findall(r"<([^>]+)>", value):
+        found = walk.edit(marked(id, PiiType.ID_NUMBER, where))
+        new = splice(id, bare(found))
+        yield f"<{new}>" if "@" in new else f"<{new}@{_NO_DOMAIN}>"
 
 
 def _encoded(text: str, name: str) -> str:

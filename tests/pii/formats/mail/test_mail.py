@@ -179,3 +179,11 @@ def test_compressed_rtf_refers_back_to_the_preset_and_to_itself():
 
     runs = b"\x31" + reference(0, 6) + b" ab" + reference(214, 6) + reference(222, 2)
     assert unpack_rtf(struct.pack("<II4sI", 0, 0, b"LZFu", 0) + runs) == rb"{\rtf1 abababab"
+
+
+def test_hidden_message_ids_are_valid_and_hold_a_thread_together():
+    head = b"Message-ID: <2@Zorvath.example>\nReferences: <1@Zorvath.example> <2@Zorvath.example>\n"
+    copy = sanitize(head + b"\nHello", "a.eml").copy
+    mail = email.message_from_bytes(copy, policy=email.policy.strict)
+    assert mail["Message-ID"] == "<PII_PERSON_1@hidden.invalid>"
+    assert mail["References"].split() == ["<PII_PERSON_2@hidden.invalid>", mail["Message-ID"]]
