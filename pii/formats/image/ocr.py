@@ -33,7 +33,18 @@ _SPLIT_ADDRESS = re.compile(
     r"|\S+ @[\w-]+\.\S*"  # ines @example.com
     r"|\S+@[\w-]+(\. | \.)[a-z]\S*"  # ines@example. com
     r"|[a-z\d._-]+(\. | \.)[a-z\d._-]+@\S*"  # ines. vogt@example.com
+    r"|\S*[a-z]\S* @|\S+@ [a-z][\w-]*"  # ines @ example
+    r"|\S+@[\w-]+ \."  # ines@example . com
+    r"|\d{1,3}(?: ?\. ?\d{1,3}){3}\W?"  # 10.11. 101.17
 )
+_LOST_DOT = re.compile(
+    r"\S+@[\w-]+ [a-z]{2,3}(?:\.[a-z]{2})?\W?"  # ines@example com
+    r"|\w+://[\w.-]+ [a-z]{2,3}/\S*"  # https://example com/a
+)
+_AS_DIGITS = str.maketrans("lI|Oo", "11100")
+_AS_LETTERS = str.maketrans("10", "lo")
+_MISREAD_NUMBER = re.compile(r"[+(]?[\dlI|Oo][\dlI|Oo()./-]*[,;:]?")
+_MISREAD_WORD = re.compile(r"[A-Z][a-z]*[10][a-z]{2,}\W?")
 
 _recent: OrderedDict[bytes, "Reading"] = OrderedDict()
 _lock = threading.Lock()
@@ -150,7 +161,22 @@ def _group(characters: list[Character], ink: Pixels) -> list[list[Character]]:
             groups.append([])
         if not blank:
             groups[-1].append(character)
-    return _mend_addresses([group for group in groups if group])
+    return _mend_addresses([_mend_lookalikes(group) for group in groups if group])
+
+
+def _mend_lookalikes(group: list[Character]) -> list[Character]:
+    """In many fonts, only its neighbours tell an l from a 1, or an O from a 0."""
+    text = _text(group)
+    digits, letters = sum(map(str.isdigit, text)), sum(map(str.isalpha, text))
+    if digits >= max(3, 2 * letters) and _MISREAD_NUMBER.fullmatch(text):
+        meant = text.translate(_AS_DIGITS)
+    elif _MISREAD_WORD.fullmatch(text):
+        meant = text.translate(_AS_LETTERS)
+    else:
+        return group
+    return [
+        Character(new, c.x, c.confidence, c.space) for c, new in zip(group, meant, strict=False)
+    ]
 
 
 def _mend_addresses(groups: list[list[Character]]) -> list[list[Character]]:
@@ -162,6 +188,8 @@ def _mend_addresses(groups: list[list[Character]]) -> list[list[Character]]:
         pair = f"{_text(mended[-1])} {_text(group)}" if distance < STRIP_HEIGHT else ""
         if _SPLIT_ADDRESS.fullmatch(pair) or (distance < 1.4 * pitch and _SPLIT_DOT.search(pair)):
             mended[-1] += group
+        elif _LOST_DOT.fullmatch(pair):
+            mended[-1] += [Character(".", group[0].x - distance / 2, 1, 0), *group]
         else:
             mended.append(group)
     return mended

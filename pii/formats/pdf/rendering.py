@@ -51,7 +51,11 @@ def text_layer(layout: PageLayout, index: int, edits: Edits) -> list[tuple[str, 
         pieces += _pieces(word, edits, tokens, drawn)
         parted = not following or (following.segment, following.start) != (word.segment, word.end)
         if pieces and parted and not pieces[-1][0].endswith(" "):
-            pieces[-1] = (pieces[-1][0] + " ", pieces[-1][1])
+            text, quad = pieces[-1]
+            if word.scanned:  # Its box touches the next one, and PDF readers go by the gaps.
+                width = max(quad.width - quad.height / 3, quad.width / 2)
+                quad = quad.part(0, 0, width, quad.height)
+            pieces[-1] = text + " ", quad
     return pieces
 
 

@@ -54,12 +54,29 @@ def test_prose_is_read_by_column_and_a_table_by_row(width, order):
         ("to ines@ example.com", "to ines@example.com"),
         ("to ines @example. com", "to ines@example.com"),
         ("to ines. vogt@example.com", "to ines.vogt@example.com"),
+        ("to ines @ example . com now", "to ines@example.com now"),
+        ("to ines@example com now", "to ines@example.com now"),
+        ("see https://files.example io/a.pdf", "see https://files.example.io/a.pdf"),
+        ("from 10.11. 101.17 now", "from 10.11.101.17 now"),
         ("4 @ 2.50 each", "4 @ 2.50 each"),
     ],
 )
 def test_spaces_that_ocr_sees_in_an_address_are_mended(seen, meant):
     groups = [[Character(c, 0, 1, 0) for c in text] for text in seen.split()]
     assert " ".join(map(ocr._text, ocr._mend_addresses(groups))) == meant
+
+
+@pytest.mark.parametrize(
+    ("seen", "meant"),
+    [
+        ("4l5-5O1-0132 10.1l.101.17 411l", "415-501-0132 10.11.101.17 4111"),
+        ("Brexa1on N0rvane,", "Brexalon Norvane,"),
+        ("10l No.1234 db01 McIntyre LinkedIn I.", "10l No.1234 db01 McIntyre LinkedIn I."),
+    ],
+)
+def test_lookalikes_are_read_as_their_neighbours_are(seen, meant):
+    groups = [[Character(c, 0, 1, 0) for c in text] for text in seen.split()]
+    assert " ".join(ocr._text(ocr._mend_lookalikes(group)) for group in groups) == meant
 
 
 def test_a_doubtful_word_takes_the_rest_of_its_number_with_it():
