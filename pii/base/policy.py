@@ -94,7 +94,8 @@ def compile_pattern(regex: str) -> Any:
 
 
 def name_the_key(error: msgspec.DecodeError) -> str:
-    return str(error).replace("`$.", "`").replace("Object ", "it ").replace(" field ", " key ")
+    cause = str(error).replace("Object missing", "it lacks the").replace("Object ", "it ")
+    return cause.replace("`$.", "`").replace(" field ", " key ")
 
 
 def _check_regex(regex: str, key: str) -> None:
