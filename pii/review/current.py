@@ -45,7 +45,7 @@ class Current:
             self._touched = sweep(self.state.store, self.changed.may_occur, monitor)
         contents, items = self.state.store.contents(), dict[str, list[Item]]()
         for item in self.state.store.items():
-            if item.status.has_text and item.content in contents:
+            if item.has_text and item.content in contents:
                 items.setdefault(item.content or "", []).append(item)
         for done, (id, its_items) in enumerate(items.items()):
             if monitor:
@@ -73,7 +73,7 @@ class Current:
         return bool(self.changed) and self.changed.may_occur(Haystack(texts_of(block.segments)))
 
     def of(self, content: Content) -> "CurrentContent":
-        items = [item for item in self.state.store.items_with(content.id) if item.status.has_text]
+        items = [item for item in self.state.store.items_with(content.id) if item.has_text]
         return CurrentContent(self, content, sorted(items, key=lambda item: item.position))
 
     def is_settled(self, content: Content) -> bool:

@@ -103,7 +103,7 @@ class Desk:
         raise InputError("This job has no such item. `hushmark review OUT list` shows their ids.")
 
     def content(self, item: Item) -> Content:
-        content = self.store.content(item.content or "") if item.status.has_text else None
+        content = self.store.content(item.content or "") if item.has_text else None
         if content is None:
             raise InputError(f"Item {item.id} has no text to review: its status is {item.status}.")
         return content
@@ -226,7 +226,7 @@ class Desk:
             return
         current = self.current()
         items = filter(None, (self.store.item(subject.item) for subject in subjects(action)))
-        for id in {item.content for item in items if item.content and item.status.has_text}:
+        for id in {item.content for item in items if item.content and item.has_text}:
             if content := self.store.content(id):
                 self.store.save_items(_judged(current.of(content)))
 
@@ -236,7 +236,9 @@ def _judged(now: CurrentContent) -> list[Item]:
     # While a run is still examining, nothing has passed yet.
     passed = Status.OK if now.content.result else Status.EXAMINED
     status = Status.QUARANTINED if reason else passed
-    return [replace(item, status=status, reason=reason) for item in now.items]
+    return [
+        replace(item, status=status, reason=reason, error="", unwritten=False) for item in now.items
+    ]
 
 
 def awaits_review(item: Item) -> bool:

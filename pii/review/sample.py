@@ -192,7 +192,7 @@ class _Job:
 
     def _content(self, item_id: str) -> Content | None:
         item = self._items.get(item_id)
-        return self._contents.get(item.content or "") if item and item.status.has_text else None
+        return self._contents.get(item.content or "") if item and item.has_text else None
 
     def _is_approved(self, content: Content) -> bool:
         now, rulings = self._current.of(content), self._current.state.rulings

@@ -50,7 +50,8 @@ def _hold_again(state: JobState, id: str, holds: list[tuple[int, Hold]]) -> None
     standing = [
         (block, hold)
         for block, hold in holds
-        if covered(
+        if hold.segment < 0  # a declared term in the copy's markup
+        or covered(
             [(hold.segment, hold.start, hold.end)],
             unpack(state.store.rendering(id, block).spans, list[Span]),
         )

@@ -62,11 +62,14 @@ def plan(request: Request) -> Plan:
     if request.out and request.out.resolve().is_relative_to(stand_in_outputs()):
         raise HandedOverError("run")
     policy = load_policy(request.policy) if request.policy else Policy()
-    if not request.source.exists():
-        raise InputError(f"{request.source} does not exist.")
-    from_manifest = request.kind is JobKind.FILES and is_manifest(request.source)
-    order = _from_manifest(request) if from_manifest else _from_files(request)
-    _check_output(order)
+    try:
+        if not request.source.exists():
+            raise InputError(f"{request.source} does not exist.")
+        from_manifest = request.kind is JobKind.FILES and is_manifest(request.source)
+        order = _from_manifest(request) if from_manifest else _from_files(request)
+        _check_output(order)
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be reached: {error.strerror}.") from None
     return Plan(make_job(request, order, policy), order.source)
 
 
@@ -93,6 +96,7 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
         manifest_id=order.manifest.fields.id if order.manifest else None,
         manifest_digest=order.manifest.digest if order.manifest else None,
         vault_dir=str(shared_vault_dir() or ""),
+        require_signed=request.require_signed,
     )
 
 

@@ -84,11 +84,14 @@ class Publication:
             self.state.contents[id] = replace(content, result=replace(content.result, **facts))
 
     def _judged(self, item: Item) -> Item:
-        if not (item.status.has_text and item.content):
+        if not (item.has_text and item.content):
             return item
         content = self.state.contents.get(item.content)
         if error := self._errors.get(item.content):
-            return replace(item, status=Status.ERROR, error=error, reason=None, name="")
+            item = replace(item, status=Status.ERROR, reason=None, name="")
+            return replace(item, error=error, unwritten=True)
+        if item.unwritten:
+            item = replace(item, error="", unwritten=False)
         if content is None or content.result is None:
             return replace(item, status=Status.NOT_RUN, reason=None, name="")
         reason = self.state.rulings.reason_to_hold(

@@ -27,7 +27,7 @@ class JobState:
         self.items = store.items()
         self.by_content: dict[str, list[Item]] = {}
         for item in self.items:
-            if item.content and item.status.has_text:
+            if item.content and item.has_text:
                 self.by_content.setdefault(item.content, []).append(item)
         contents, known = store.contents(), store.known()
         self.contents = {id: contents[id] for id in self.by_content if id in contents}

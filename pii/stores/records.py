@@ -1,4 +1,4 @@
-"""What a workspace holds about a job. A new field goes last, with a default: old records lack it."""
+"""What a workspace holds about a job. A new field goes last, with a default for old records."""
 
 from enum import StrEnum
 
@@ -48,6 +48,7 @@ class Job(Struct, frozen=True, kw_only=True):
     server_model: str = ""  # what an LLM server or the service said that it ran
     handed_over: bool = False  # it came from another machine, without its source or output
     corpus: CorpusOptions = field(default_factory=CorpusOptions)
+    require_signed: bool = False  # of its manifest, in a run from the window too
 
     @property
     def token_scope(self) -> str:
@@ -67,6 +68,11 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
     reason: HoldReason | None = None
     name: str = ""  # the sanitized path, while it is published
     hidden: int = 0  # places
+    unwritten: bool = False  # its error came in publishing, so the next publication tries again
+
+    @property
+    def has_text(self) -> bool:
+        return self.status.has_text or self.unwritten
 
 
 class Known(Struct, frozen=True, array_like=True, gc=False):

@@ -11,6 +11,7 @@ from pii.review import words
 from pii.review.desk import Desk, ValueRemainsError
 from pii.run.progress import Monitor, Phase
 from pii.stores.decisions import Hide, Keep, Retype
+from tests.support import office
 from tests.support.desks import FILES, DoubtingExaminer, item_at, reviewed
 from tests.support.jobs import sanitize, snapshot, write_files
 
@@ -209,3 +210,18 @@ def test_any_decisions_undone_give_back_the_same_bytes(job):
         assert snapshot(job.out) == before
 
     holds()
+
+
+def test_a_copy_that_needs_its_missing_original_comes_back_with_it(tmp_path):
+    letter = office.docx(office.paragraph("Tomas Brandt leads Kestrel."))
+    with reviewed(tmp_path, {"a.docx": letter, "b.txt": "Brandt agrees."}) as job:
+        job.source.rename(tmp_path / "unplugged")
+        for text in ("Kestrel", "agrees"):
+            job.desk.decide(Hide(text, PiiType.OTHER))
+            assert job.publish().statuses == {Status.OK: 1, Status.ERROR: 1}
+            assert list(job.output.copies) == ["b.txt"]
+            assert "Brandt" not in job.text("b.txt")
+        (tmp_path / "unplugged").rename(job.source)
+        assert job.publish().statuses == {Status.OK: 2}
+        assert job.item("a.docx").error == ""
+        assert list(job.output.copies) == ["a.docx", "b.txt"]

@@ -143,6 +143,19 @@ def test_a_value_that_the_copy_held_stays_a_doubt(tmp_path, auditor, monkeypatch
             desk.approve([item.id])
 
 
+def test_a_declared_term_that_the_copy_held_stays_a_doubt(tmp_path, auditor, monkeypatch):
+    (tmp_path / "policy.toml").write_text('[declare]\nORG = ["Norvane"]')
+    files = {"a.html": "<p>Nothing</p>"}
+    with monkeypatch.context() as patch:
+        # Only a copy that is written in this process meets the fake.
+        patch.setattr("pii.formats.registry.TAME", {"markup.html"})
+        patch.setattr("pii.formats.registry.read_back", lambda *_: [Segment("norvane")])
+        with reviewed(tmp_path, files, policy=tmp_path / "policy.toml") as job:
+            assert job.item("a.html").reason is HoldReason.READ_BACK
+    with auditor(job.id) as desk:
+        assert [item.reason for item in desk.queue()] == [HoldReason.READ_BACK]
+
+
 def test_pages_are_reviewed_without_the_source(tmp_path, monkeypatch):
     letter = pdfs.drawn(pdfs.typed("Dear Ines Vogt,", "Kestrel is late."))
     with reviewed(tmp_path, {"letter.pdf": letter}) as job:
