@@ -18,6 +18,7 @@ from pii.detection.terms import Haystack
 from pii.run import semantic
 from pii.run.decide import Block, decide
 from pii.run.known import KnownFinder
+from pii.run.mailboxes import mailbox_owners
 from pii.run.progress import Monitor, Phase
 from pii.run.reading import BLOCK_SEGMENTS
 from pii.run.state import JobState, Tokens
@@ -47,7 +48,7 @@ def examine_names(
     phrases = set(filter(None, map(_phrase, names)))
     stopped = None
     key = examiner.key if examiner else ""
-    earlier_key, earlier = store.fact(PEOPLE, ExaminedNames) or ("", {})
+    earlier_key, earlier = examined_names(store)
     people = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
     if examiner and (unread := sorted(phrases - people.keys())):
         examiner.start()
@@ -79,8 +80,12 @@ def _people_in(blocks: Iterable[Block]) -> dict[str, list[str]]:
     return people
 
 
+def examined_names(store: Workspace) -> ExaminedNames:
+    return store.fact(PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+
+
 def people_in_names(store: Workspace) -> list[str]:
-    _, in_names = store.fact(PEOPLE, ExaminedNames) or ("", {})
+    _, in_names = examined_names(store)
     return sorted({person for found in in_names.values() for person in found})
 
 
@@ -88,7 +93,7 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
     renames no other."""
     items = [item for id in state.contents for item in state.by_content[id]]
-    examined, in_names = state.store.fact(PEOPLE, ExaminedNames) or ("", {})
+    examined, in_names = examined_names(state.store)
     people = sorted({person for found in in_names.values() for person in found})
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]
@@ -115,11 +120,16 @@ def _sanitized_nodes(
         for node in _nodes(item):
             below.setdefault(node, set()).add(item.content or "")
     owners: dict[Known, set[str]] = {}
+    everywhere = [*state.wide, *(Known(name, PiiType.PERSON, True, True, name) for name in people)]
+    for content, one in mailbox_owners(state, {path.rpartition("/")[2] for _, path in below}):
+        if one.wide:
+            everywhere.append(one)
+        else:
+            owners.setdefault(one, set()).add(content)
     for content, known in state.known.items():
         for one in known:
             if not one.wide:
                 owners.setdefault(one, set()).add(content)
-    everywhere = [*state.wide, *(Known(name, PiiType.PERSON, True, True, name) for name in people)]
     finder = KnownFinder([*everywhere, *owners], all_loose=True)
     nodes = list(below)
     for start in range(0, len(nodes), BLOCK_SEGMENTS):

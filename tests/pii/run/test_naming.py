@@ -65,3 +65,21 @@ def test_a_name_that_is_not_valid_text_is_still_copied(folder):
 )
 def test_names_are_valid_on_windows(name, valid):
     assert valid_name(name) == valid
+
+
+def test_names_lose_the_owner_of_a_hidden_mailbox_without_a_model(folder):
+    files = {
+        "InesVogt_CV.txt": "Write to ines.vogt@example.org or sales.team@example.org",
+        "okafor/tokafor_notes.txt": "From t.okafor@example.org, tokafor@example.org",
+        "Müller.txt": "From anna_muller2@example.org",
+        "sales_team.txt": "Ask ines.vogt@example.org",
+        "about ines vogt.txt": "Nothing",
+    }
+    assert paths(folder.run(files)) == [
+        "<PERSON>.txt",
+        "<PERSON>/<PERSON>_notes.txt",
+        "<PERSON>_CV.txt",
+        "about <PERSON>.txt",
+        "sales_team.txt",
+    ]
+    assert "InesVogt_CV.txt" in paths(folder.run(policy='allow = ["ines.*@example.org"]'))
