@@ -21,7 +21,9 @@ from pii.stores.records import Item, Known
 from pii.stores.vault import Vault
 from pii.stores.workspace import Workspace
 
-_WORD = re.compile(r"[^\W_]{3,}")
+_WORD = re.compile(r"\b[A-Z][a-z]\b|[^\W_]{3,}+(?!['’]t\b)")
+_NEXT_IS_CAPITAL = re.compile(r" [A-Z][a-z]")
+_SENTENCE = 5  # words; fewer do not show a language
 _BLOCKS_READ = 4
 
 
@@ -30,11 +32,12 @@ def sanitize_note(
 ) -> str:
     """Quick enough for a decision: it knows the distinctive values of the job, and all those of
     the items and texts that the note is about."""
+    doubtful, names = _name_like(note)
     values = dict.fromkeys(texts, PiiType.OTHER)
-    suspects = TermFinder(loose=_name_like(note))
+    suspects = TermFinder(loose=doubtful)
     for item in filter(None, map(state.store.item, item_ids)):
         values |= _quotable(item, suspects, state.store)
-    return _sanitized([note], values, state, vault)[0]
+    return _sanitized([note], dict.fromkeys(names, PiiType.OTHER) | values, state, vault)[0]
 
 
 def _quotable(item: Item, suspects: TermFinder, store: Workspace) -> dict[str, PiiType]:
@@ -53,13 +56,27 @@ def _quotable(item: Item, suspects: TermFinder, store: Workspace) -> dict[str, P
     return values | {one.text: one.type for one in store.known_in(item.content or "")}
 
 
-def _name_like(note: str) -> Iterator[str]:
-    for match in _WORD.finditer(ANY_TOKEN.sub(" ", note)):
-        word, before = match[0], match.string[: match.start()].rstrip()
-        if not (words.is_ordinary(word) or words.is_technical(word) or words.is_informal(word)) or (
-            word.istitle() and (words.is_proper(word) or before[-1:] not in ".!?:")
-        ):
-            yield word
+def _name_like(note: str) -> tuple[list[str], list[str]]:
+    """The words that may be names, and those that go even if the job has never seen them."""
+    found = list(_WORD.finditer(ANY_TOKEN.sub("\0", note)))
+    unknown = [match[0] for match in found if not _is_english(match[0])]
+    # In another language every word is unknown, and only capitals tell a name.
+    is_foreign = len(found) >= _SENTENCE and 2 * sum(map(str.islower, unknown)) > len(found)
+    doubtful = list(unknown)
+    names = [word for word in unknown if word.isalpha() and not (is_foreign and word.islower())]
+    for match in (match for match in found if match[0].istitle()):
+        word, text = match[0], match.string
+        is_inside = text[: match.start()].rstrip()[-1:] not in ".!?:"
+        if is_inside or words.is_proper(word):
+            doubtful.append(word)
+            in_a_name = is_inside or _NEXT_IS_CAPITAL.match(text, match.end())
+            if in_a_name and not (words.is_technical(word) or words.is_informal(word)):
+                names.append(word)
+    return doubtful, names
+
+
+def _is_english(word: str) -> bool:
+    return words.is_ordinary(word) or words.is_technical(word) or words.is_informal(word)
 
 
 def sanitize_notes(notes: Sequence[str], state: JobState, vault: Vault) -> list[str]:

@@ -39,6 +39,20 @@ def test_a_note_loses_found_values_and_missed_ones_but_keeps_its_sense(job):
     )
 
 
+@pytest.mark.parametrize(
+    ("note", "logged"),
+    [
+        ("Cleared by Quillon Zorbek", "Cleared by [OTHER] [OTHER]"),
+        ("Rose Baker agrees, and so does zorbek", "[OTHER] [OTHER] agrees, and so does [OTHER]"),
+        ("Fine. Didn't see the PDF until Monday, page 120", None),
+        ("vérifié avec Zorbek, rien dans cela", "vérifié avec [OTHER], rien dans cela"),
+    ],
+)
+def test_a_note_loses_names_that_the_job_has_never_seen(job, note, logged):
+    job.desk.reject([job.item("plain.txt").id], note)
+    assert job.desk.store.log.entries()[-1].note == (logged or note)
+
+
 def test_a_note_loses_a_value_that_is_hidden_after_it(job):
     job.desk.reject([job.item("plain.txt").id], "Wait for kestrel")
     job.desk.decide(Hide("Kestrel", PiiType.ORG))
