@@ -18,7 +18,7 @@ from pii.stores.ledger import Ledger, Written
 
 # Holds the lock, and files until they are whole. It is there only while a run is.
 WORK_FOLDER = ".hushmark-run"
-_IN_USE = " If another program has one of its files open, close it and try again."
+_IN_USE = " If another program has one of its files open, close it. If not, check its permissions."
 
 
 class BusyError(OutputError):
@@ -87,8 +87,11 @@ class OutputFolder:
             return False
 
     def keep_only(self, paths: Iterable[str]) -> None:
-        """Delete every other file that was recorded, and the folders that this leaves empty."""
-        gone = self._written.keys() - set(paths)
+        self.delete(self._written.keys() - set(paths))
+
+    def delete(self, paths: Iterable[str]) -> None:
+        """Delete those that were recorded, and the folders that this leaves empty."""
+        gone = self._written.keys() & set(paths)
         # A file that cannot go, as an open one on Windows, must not keep the others in place.
         refused = {path: error for path in gone if (error := self._delete(path))}
         gone -= refused.keys()

@@ -1,11 +1,12 @@
 """Publishing to a folder: the store, the copies, the index and the summary."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from pii.base.errors import OutputError
 from pii.base.status import Status
 from pii.run import index
 from pii.run.naming import name_items
@@ -39,9 +40,20 @@ def reports(job: Job) -> tuple[str, ...]:
 
 
 def publish_to_folder(publication: Publication) -> list[Item]:
+    job = publication.state.job
+    folder = OutputFolder(Path(job.out), publication.state.store.ledger)
+    try:
+        return _publish(publication, folder)
+    except (OSError, OutputError):
+        # They would list files that are gone by now, under names that may have been hidden since.
+        with suppress(OSError):
+            folder.delete(reports(job))
+        raise
+
+
+def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
     state = publication.state
     job = state.job
-    folder = OutputFolder(Path(job.out), state.store.ledger)
     if job.kind is not JobKind.EXTRACT_STORE:
         publication.names = name_items(state, publication.tokens)
     targets = _targets(publication)

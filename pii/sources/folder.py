@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
+from pii.base.errors import InputError
 from pii.base.platforms import identity, is_link, literal_path
 from pii.base.status import Status
 from pii.sources.entry import Entry
@@ -39,7 +40,9 @@ class Files:
             try:
                 names = os.listdir(folder)  # noqa: PTH208 - Path objects triple the time of a walk
             except OSError as error:
-                yield _unreadable(root, prefix.rstrip("/") or ".", error)
+                if not prefix:  # like a missing root, it must not empty the output
+                    raise InputError(f"{top} cannot be read: {error.strerror}.") from None
+                yield _unreadable(root, prefix.rstrip("/"), error)
                 continue
             for name in names:
                 path, file = prefix + name, f"{folder.removesuffix(os.sep)}{os.sep}{name}"

@@ -83,8 +83,9 @@ def test_a_disk_that_refuses_is_a_clear_error_and_the_next_run_finishes(folder, 
     with monkeypatch.context() as patch, pytest.raises(OutputError) as refusal:
         patch.setattr(output_folder, "create", failing)
         folder.run({"a.txt": MAIL})
-    assert str(refusal.value) == f"Cannot write to {folder.out}: {os.strerror(code)}."
-    assert set(snapshot(folder.out)) == {"sanitize.jsonl", "sanitize.summary.json"}
+    advice = output_folder._IN_USE if code == errno.EACCES else ""
+    assert str(refusal.value) == f"Cannot write to {folder.out}: {os.strerror(code)}.{advice}"
+    assert snapshot(folder.out) == {}
     assert folder.run().text("a.txt") == "Write to [PII_EMAIL_2]"
 
 

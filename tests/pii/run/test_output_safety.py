@@ -35,6 +35,28 @@ def test_someone_elses_file_is_never_overwritten(folder, theirs):
     assert snapshot(folder.out) == {theirs: b"theirs"}
 
 
+def test_a_failed_publication_leaves_no_index_of_files_that_are_gone(folder):
+    job = folder.run({"a.txt": "old"}).totals.job.id
+    write_files(folder.out, {"files/b.txt": "theirs"})
+    with pytest.raises(OutputError, match="was not written by this job"):
+        folder.run({"a.txt": "new", "b.txt": MAIL})
+    assert snapshot(folder.out) == {"files/b.txt": b"theirs"}
+    (folder.out / "files/b.txt").unlink()
+    assert folder.run().summary["job"] == job
+
+
+def test_an_unreadable_input_is_refused_and_the_output_stays(folder, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied")
+
+    before = snapshot(folder.run({"a.txt": MAIL}).folder)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.listdir", refuse)
+        with pytest.raises(InputError, match="cannot be read: Permission denied"):
+            folder.run()
+    assert snapshot(folder.out) == before
+
+
 @pytest.mark.parametrize("out", ["in", ".", "link"])
 def test_an_output_that_is_or_holds_the_input_is_refused(tmp_path, out):
     source = write_files(tmp_path / "in", {"a.txt": MAIL})
