@@ -2,6 +2,7 @@
 
 import base64
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 from cryptography import x509
@@ -58,12 +59,42 @@ def _check_chain(
     builder = builder.extension_policies(
         ca_policy=issuers, ee_policy=verification.ExtensionPolicy.permit_all()
     )
+    verifier = builder.build_client_verifier()
+    if not signer.not_valid_before_utc <= datetime.now(UTC) <= signer.not_valid_after_utc:
+        raise _refused("the certificate of `signature.cert` is out of date")
+    # `openssl x509 -req` makes version 1 certificates, which the verifier refuses outright.
+    is_plain = signer.version is x509.Version.v1
+    starts = [one for one in (*roots, *intermediates) if _issued(signer, one)] if is_plain else []
+    cause = "does not chain to FREEAGENT_CA_ROOT"
+    for start in starts if is_plain else [signer]:
+        try:
+            chain = verifier.verify(start, intermediates).chain
+        except verification.VerificationError as error:
+            if "not valid at validation time" in str(error):
+                cause = "has an issuer that is out of date"
+        else:
+            if not is_plain or all(_may_issue(one, below) for below, one in enumerate(chain)):
+                return
+    raise _refused(f"the certificate of `signature.cert` {cause}")
+
+
+def _issued(certificate: x509.Certificate, issuer: x509.Certificate) -> bool:
     try:
-        builder.build_client_verifier().verify(signer, intermediates)
-    except verification.VerificationError as error:
-        expired = "not valid at validation time" in str(error)
-        cause = "is out of date" if expired else "does not chain to FREEAGENT_CA_ROOT"
-        raise _refused(f"the certificate of `signature.cert` {cause}") from None
+        certificate.verify_directly_issued_by(issuer)
+    except (InvalidSignature, ValueError, TypeError):
+        return False
+    return True
+
+
+def _may_issue(issuer: x509.Certificate, authorities_below: int) -> bool:
+    values = [extension.value for extension in issuer.extensions]
+    if any(isinstance(value, x509.KeyUsage) and not value.key_cert_sign for value in values):
+        return False
+    return any(
+        value.ca and (value.path_length is None or authorities_below <= value.path_length)
+        for value in values
+        if isinstance(value, x509.BasicConstraints)
+    )
 
 
 def _refused(cause: str) -> InputError:

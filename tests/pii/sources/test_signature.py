@@ -1,4 +1,6 @@
 import base64
+import shutil
+import subprocess
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -15,6 +17,8 @@ from tests.support.manifests import manifest_fields, write_manifest
 class Holder:
     def __init__(self, name, issuer=None, is_ca=False, days=1):
         self.key = ec.generate_private_key(ec.SECP256R1())
+        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
+        self.key_pem = self.key.private_bytes(*form, serialization.NoEncryption())
         self.name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
         issuer, now = issuer or self, datetime.now(UTC)
         dates = now - timedelta(days=9), now + timedelta(days=days)
@@ -73,6 +77,30 @@ def test_another_host_cannot_act_as_an_authority(tmp_path, root_ca):
     host = Holder("laptop-2", root_ca)
     with pytest.raises(InputError, match="does not chain"):
         run_signed(tmp_path, Holder("laptop-1", host), host.pem)
+
+
+def plain(folder, issuer):
+    """A holder of a version 1 certificate, which only openssl still makes."""
+    holder = Holder("laptop-1")
+    write_files(folder, {"ca.pem": issuer.pem, "ca.key": issuer.key_pem, "own.key": holder.key_pem})
+    commands = (
+        "req -new -key own.key -subj /CN=laptop-1 -out own.csr",
+        "x509 -req -in own.csr -CA ca.pem -CAkey ca.key -set_serial 8 -days 1",
+    )
+    for command in commands:
+        made = subprocess.run(["openssl", *command.split()], cwd=folder, capture_output=True)
+    holder.pem = made.stdout
+    return holder
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+def test_a_certificate_without_extensions_is_held_to_the_same_chain(tmp_path, root_ca):
+    middle = Holder("Invented branch", root_ca, is_ca=True)
+    for issuer in (root_ca, middle):
+        assert run_signed(tmp_path, plain(tmp_path, issuer), middle.pem).totals.exit_code == 0
+    for issuer in (Holder("laptop-2", root_ca), Holder("Invented root", is_ca=True)):
+        with pytest.raises(InputError, match="does not chain"):
+            run_signed(tmp_path, plain(tmp_path, issuer), issuer.pem)
 
 
 def test_no_signature_or_no_root_is_refused(tmp_path, root_ca, monkeypatch):
