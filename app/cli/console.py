@@ -60,12 +60,12 @@ def _bar() -> Iterator[Callable[[Progress], None]]:
 @contextmanager
 def _lines() -> Iterator[Callable[[Progress], None]]:
     """For a log file: a line for each tenth of a phase that is long enough to have an estimate."""
-    told: set[tuple[Phase, int]] = set()
+    told: set[tuple[Phase, int] | str] = set()
 
     def report(progress: Progress) -> None:
         step = progress.phase, int(progress.share * 10)
-        if progress.seconds_left and step not in told:
-            told.add(step)
-            say(_described(progress))
+        if progress.seconds_left and told.isdisjoint((step, described := _described(progress))):
+            told.update((step, described))
+            say(described)
 
     yield report

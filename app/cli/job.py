@@ -80,7 +80,12 @@ def forget(
     job = require_job(output)
     say(consequences(job))
     if not yes:
-        typer.confirm(f"Forget the job {job.id}?", abort=True, err=True)
+        try:
+            typer.confirm(f"Forget the job {job.id}?", abort=True, err=True)
+        except typer.Abort:
+            if sys.stdin.isatty():
+                raise
+            raise InputError("Nothing was deleted. Without a terminal, pass --yes.") from None
     forget_job(job)
     say(f"The job {job.id} is forgotten.")
 

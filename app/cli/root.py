@@ -21,7 +21,7 @@ from app.cli import (
 )
 from app.cli.console import say
 from app.faults import log_fault
-from pii.base.errors import HushmarkError
+from pii.base.errors import CancelledError, HushmarkError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("open")(window.open_window)
@@ -62,7 +62,7 @@ def execute(arguments: Sequence[str]) -> int:
     except typer.TyperException as error:
         # Its own exit code for wrong usage is 2, which here means that items need review.
         error.show()  # type: ignore[attr-defined]
-    except typer.Abort:
+    except (typer.Abort, CancelledError):
         say("Cancelled.")
     except HushmarkError as error:
         say(str(error))

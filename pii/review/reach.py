@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pii.base.tokens import TOKEN
 from pii.detection.terms import Haystack, TermFinder
 from pii.review.current import CurrentBlock, with_parts
 from pii.review.desk import Desk
@@ -66,7 +67,8 @@ def _names(desk: Desk, action: TextAction) -> int:
     def holding(paths: list[str]) -> set[int]:
         return {hit.segment for hit in finder.find(Haystack(paths))}
 
-    real, shown = holding([i.path for i in items]), holding([i.name for i in items])
+    real = holding([item.path for item in items])
+    shown = holding([TOKEN.sub("/", i.name) for i in items])
     return len(shown if isinstance(action, Hide) else real - shown)
 
 

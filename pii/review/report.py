@@ -181,4 +181,4 @@ def _overruled(desk: Desk, released: set[str]) -> Iterator[str]:
     if kept := sum(isinstance(action, KeepPicture) for action in actions):
         yield f"Pictures that a reviewer kept, which no detector can judge: {kept:,}."
     if kept := len({action.text for action in actions if isinstance(action, Keep)}):
-        yield f"Values that a reviewer kept, which are in the release as written: {kept:,}."
+        yield f"Values that a reviewer kept, which go out as written wherever they stand: {kept:,}."

@@ -80,6 +80,8 @@ def _everywhere(context: typer.Context, action: "TextAction", note: str) -> None
         touched = reach(desk, action)
         decision = desk.decide(action, note)
         say(f"This changes {touched}.")
+        if not (touched.places or touched.names):
+            say("`search` shows how a text is written, and `undo` takes this decision back.")
         _conclude(desk, decision)
 
 

@@ -1,4 +1,4 @@
-"""The commands that only read."""
+"""The commands that decide nothing."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,7 +6,7 @@ import typer
 
 from app import wording
 from app.cli.console import printable, say
-from app.cli.review.shared import AsJson, Text, desk_of, item_ids, json_line, line
+from app.cli.review.shared import AsJson, Text, catch_up, desk_of, item_ids, json_line, line
 from pii.base.errors import StoreError
 from pii.base.status import Status
 
@@ -24,6 +24,7 @@ def list_items(
     from pii.review.words import why
 
     with desk_of(context) as desk:
+        catch_up(desk)
         items = [item for item in desk.store.items() if status in (None, item.status)]
     queue = sorted(filter(awaits_review, items), key=queue_order)
     others = (item for item in items if not awaits_review(item))

@@ -9,8 +9,9 @@ import typer
 
 from app import wording
 from app.cli.console import printable, say, watching
-from pii.base.errors import InputError
+from pii.base.errors import HushmarkError, InputError
 from pii.base.findings import PiiType
+from pii.base.status import Status
 
 if TYPE_CHECKING:
     from pii.review.desk import Desk
@@ -55,12 +56,30 @@ def item_ids(desk: "Desk", names: list[str]) -> list[str]:
 
 def publish(desk: "Desk") -> None:
     """Bring the output in line. If that fails, the decision is still saved."""
-    from pii.base.errors import HushmarkError
     from pii.run.publish import republish
 
     try:
         with watching() as monitor:
             totals = republish(desk.job.id, monitor.unstoppable())
     except HushmarkError as error:
-        raise InputError(f"It is saved, but the output does not show it yet. {error}") from None
+        raise InputError(
+            f"It is saved, but the output does not show it yet. {error} "
+            "`hushmark review OUT list` then brings the output in line."
+        ) from None
     say(wording.outcome(totals, "item"))
+    if totals.statuses[Status.ERROR] and (left := sum(i.unwritten for i in desk.store.items())):
+        say(
+            f"Copies that could not be written, and are out of the output: {left:,}. If the "
+            "source is unplugged, the next decision, release or run with it brings them back."
+        )
+
+
+def catch_up(desk: "Desk") -> None:
+    """After a crash or a refusal, the output may still hold what a decision took out."""
+    from pii.run.publish import is_published, republish
+
+    if not is_published(desk.store):
+        try:
+            republish(desk.job.id)
+        except HushmarkError as error:
+            say(f"The output does not show every decision yet. {error}")

@@ -78,8 +78,15 @@ def test_a_review_from_the_queue_to_the_release(job, hushmark, tmp_path):
 def test_a_decision_is_saved_while_the_output_is_busy(job, hushmark):
     with output_lock(job.desk.job):
         assert "It is saved" in hushmark("review", job.id, "reject", "plain.txt", code=1).err
-    job.publish()
+        assert "does not show every decision" in hushmark("review", job.id, "list").err
+    assert "plain.txt" in job.output.copies
+    assert hushmark("review", job.id, "list").err == ""
     assert "plain.txt" not in job.output.copies
+
+
+def test_forgetting_without_a_terminal_names_the_option(job, hushmark):
+    assert "--yes" in hushmark("job", "forget", job.id, code=1).err
+    assert job.id in hushmark("job", "list").out
 
 
 def test_a_hand_over_needs_no_terminal(job, hushmark, tmp_path, monkeypatch):
