@@ -13,7 +13,7 @@ from pii.detection.recall import words
 from pii.detection.terms import Haystack, TermFinder
 from pii.run.decide import Block, decide
 from pii.run.known import KnownFinder
-from pii.run.naming import people_in_names
+from pii.run.naming import seen_in_names
 from pii.run.rulebook import Rulebook
 from pii.run.state import JobState, unpack_block
 from pii.stores.decisions import Keep, TextAction
@@ -84,7 +84,7 @@ def sanitize_notes(notes: Sequence[str], state: JobState, vault: Vault) -> list[
     if not any(notes):
         return list(notes)
     known: Iterable[Known] = (one for some in state.known.values() for one in some)
-    values = dict.fromkeys(people_in_names(state.store), PiiType.PERSON)
+    values = dict(seen_in_names(state.store))
     values |= {one.text: one.type for one in known}
     for issued in vault.issued(state.job.token_scope):
         values[issued.value] = PiiType.__members__.get(issued.type, PiiType.OTHER)

@@ -13,7 +13,7 @@ from pii.base.findings import HoldReason
 from pii.formats import registry
 from pii.formats.document import Document
 from pii.run.handed_over import READ_BACK, ReadBack
-from pii.run.naming import PEOPLE, ExaminedNames
+from pii.run.naming import ExaminedNames, examined_names
 from pii.run.reading import read_unchanged
 from pii.run.state import JobState, open_vault
 from pii.stores.audit import Entry
@@ -82,7 +82,7 @@ def parts(state: JobState) -> Iterator[Part]:
         yield from map(Tokens, _portions(vault.issued(job.token_scope)))
     own = set(state.own_wide)
     elsewhere = [known for known in state.wide if known not in own]
-    names = store.fact(PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    names = examined_names(store)
     yield Background(elsewhere, names, _read_back(state))
     yield from map(Items, _portions([replace(item, file=b"") for item in state.items]))
     for id, content in state.contents.items():

@@ -33,7 +33,8 @@ _MAX_NAME_BYTES = 200
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
 
-ExaminedNames = tuple[str, dict[str, list[str]]]  # the examiner's key, and each name's people
+Seen = tuple[str, PiiType]
+ExaminedNames = tuple[str, dict[str, list[Seen]]]  # the examiner's key, and what it saw in each
 Node = tuple[int, str]  # a root, and the path of a file or folder in it
 
 
@@ -55,7 +56,7 @@ def examine_names(
         context = Context(store.model_results, lambda share: monitor.advance(Phase.SCANNING))
         blocks = [Block([Segment(phrase, role=Role.NAME)], Detection()) for phrase in unread]
         try:
-            people |= _people_in(semantic.examine(examiner, blocks, context))
+            people |= _seen_in(semantic.examine(examiner, blocks, context), examiner)
         except (RecallError, ItemError) as error:
             stopped = str(error)
     if (key, people) != (earlier_key, earlier):
@@ -69,24 +70,28 @@ def _phrase(name: str) -> str:
     return phrase if re.search(r"\w{3}", phrase) else ""
 
 
-def _people_in(blocks: Iterable[Block]) -> dict[str, list[str]]:
-    people = {}
+def _seen_in(blocks: Iterable[Block], examiner: Examiner) -> dict[str, list[Seen]]:
+    from pii.detection.recall.remote.examiner import RemoteExaminer  # not for flag mode's start
+
+    # A local model takes many a title for an organization. What a server reports is all hidden.
+    types = set(PiiType) if isinstance(examiner, RemoteExaminer) else {PiiType.PERSON}
+    seen = {}
     for block in blocks:
         phrase, said = block.segments[0].text, block.detection
         if all(hold.type for hold in said.holds):
             spans = [(f.start, f.end, f.type) for f in said.findings if f.score >= _SURE]
             spans += [(hold.start, hold.end, hold.type) for hold in said.holds if hold.type]
-            people[phrase] = [phrase[a:b] for a, b, type in spans if type is PiiType.PERSON]
-    return people
+            seen[phrase] = [(phrase[a:b], type) for a, b, type in spans if type in types]
+    return seen
 
 
 def examined_names(store: Workspace) -> ExaminedNames:
-    return store.fact(PEOPLE, tuple[str, dict[str, list[str]]]) or ("", {})
+    return store.fact(PEOPLE, tuple[str, dict[str, list[Seen]]]) or ("", {})
 
 
-def people_in_names(store: Workspace) -> list[str]:
+def seen_in_names(store: Workspace) -> list[Seen]:
     _, in_names = examined_names(store)
-    return sorted({person for found in in_names.values() for person in found})
+    return sorted({one for found in in_names.values() for one in found})
 
 
 def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
@@ -94,16 +99,16 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     renames no other."""
     items = [item for id in state.contents for item in state.by_content[id]]
     examined, in_names = examined_names(state.store)
-    people = sorted({person for found in in_names.values() for person in found})
+    seen = seen_in_names(state.store)
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]
     settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
     parts = {name for item in items for name in item.path.split("/")} if examined else set()
     unread = {name for name in parts if (phrase := _phrase(name)) and phrase not in in_names}
-    basis = fingerprint(listed, state.wide, people, decisions, settings, sorted(unread))
+    basis = fingerprint(listed, state.wide, seen, decisions, settings, sorted(unread))
     earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
     if basis != earlier_basis:
-        nodes = dict(_sanitized_nodes(state, items, people, tokens))
+        nodes = dict(_sanitized_nodes(state, items, seen, tokens))
         for node, name in nodes.items():
             if node[1].rpartition("/")[2] in unread:
                 nodes[node] = _WITHHELD + name[stem_length(name) :]
@@ -113,14 +118,14 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
 
 
 def _sanitized_nodes(
-    state: JobState, items: Sequence[Item], people: Sequence[str], tokens: Tokens
+    state: JobState, items: Sequence[Item], seen: Sequence[Seen], tokens: Tokens
 ) -> Iterator[tuple[Node, str]]:
     below: dict[Node, set[str]] = {}
     for item in items:
         for node in _nodes(item):
             below.setdefault(node, set()).add(item.content or "")
     owners: dict[Known, set[str]] = {}
-    everywhere = [*state.wide, *(Known(name, PiiType.PERSON, True, True, name) for name in people)]
+    everywhere = [*state.wide, *(Known(text, type, True, True, text) for text, type in seen)]
     for content, one in mailbox_owners(state, {path.rpartition("/")[2] for _, path in below}):
         if one.wide:
             everywhere.append(one)

@@ -117,6 +117,12 @@ def test_file_names_are_read_together(llm, sterilize):
     assert len(llm.posts) == 2
 
 
+def test_any_type_that_is_found_in_a_file_name_is_hidden(llm, sterilize):
+    llm.fail_on("Norvane", proposing("Norvane Freight", type="ORG"))
+    out = sterilize({"Norvane_Freight contract.txt": "Nothing here."})
+    assert list(out.copies) == ["[PII_ORG_1] contract.txt"]
+
+
 def test_the_verifier_is_independent_and_its_hits_are_replaced(llm, sterilize, tmp_path):
     (tmp_path / "policy.toml").write_text('[declare]\nORG = ["Norvane"]')
     llm.script = lambda asked: (
