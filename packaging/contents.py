@@ -79,8 +79,7 @@ _LEFT_OUT = (
     "torch/lib/*test.*",
     "torch/lib/*backend_with_compiler.*",
     "torch/lib/*aoti_custom_ops.*",
-    "torch/testing/_internal/common_*",
-    "torch/testing/_internal/distributed/*",
+    "torch/testing/_internal/common_methods_invocations.py",
     "torch/testing/_internal/opinfo/*",
     "transformers/models/*/convert_*",
     "transformers/models/*/modular_*",
@@ -118,6 +117,7 @@ def data() -> Iterator[Entry]:
     yield from _tree(STAGED / "models", "resources/models")
     for name, pattern in (
         ("rapidocr", "rapidocr/models/PP-OCRv6_*"),
+        ("rapidocr", "rapidocr/*.yaml"),
         ("py3langid", "py3langid/data/*.xz"),
         ("publicsuffixlist", "publicsuffixlist/*.dat"),
     ):

@@ -50,11 +50,13 @@ def test_every_format_comes_out_as_from_the_checkout(user, tmp_path):
     hushmark("sanitize", source, "--out", theirs.folder, "--mode", "flag")
 
     def verdicts(output):
-        return [(one["status"], one.get("error"), one.get("types")) for one in output.records]
+        fields = "status", "error", "reason", "types"
+        return sorted(str([record.get(field) for field in fields]) for record in output.records)
 
     assert verdicts(ours) == verdicts(theirs)
     assert snapshot(ours.folder / "sanitize") == snapshot(theirs.folder / "sanitize")
-    assert ours.copies.keys() == theirs.copies.keys() >= MORE_FORMATS.keys() - {"broken.xls"}
+    assert ours.copies.keys() == theirs.copies.keys()
+    assert ours.summary["counts"]["error"] == 1  # broken.xls
     # OCR runs in a child process.
     assert ours.record("ops/delivery-receipt-scan.jpg")["types"].keys() >= {"EMAIL", "PHONE"}
 

@@ -87,7 +87,7 @@ def labelling_all_as_people(architecture, folder):
         vocab_size=30_000,
         hidden_size=16,
         intermediate_size=16,
-        num_hidden_layers=1,
+        num_hidden_layers=2,
         num_attention_heads=2,
         pad_token_id=0,
         id2label={0: "O", 1: "I-PER"},
