@@ -181,9 +181,10 @@ class Decider:
         for hit in self._hits(self._book.allowed_finder):
             if self._text(hit).casefold() == hit.term:
                 yield Shield(hit.segment, hit.start, hit.end, POLICY)
-        for finding in self._block.detection.findings if self._book.allow else ():
+        may_stay = self._book.allow or self._book.policy.off
+        for finding in self._block.detection.findings if may_stay else ():
             is_address = finding.type in (PiiType.EMAIL, PiiType.HOST)
-            if is_address and self._book.allow.allows(self._text(finding), finding.type):
+            if is_address and self._book.objection(self._text(finding), finding.type):
                 yield Shield(finding.segment, finding.start, finding.end, POLICY)
         for hit in self._hits(self._book.kept_finder):
             yield Shield(hit.segment, hit.start, hit.end, self._book.kept[hit.term])

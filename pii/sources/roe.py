@@ -29,6 +29,7 @@ _NO_NAMES = frozenset(
 )
 _AFTER_A_NAME = re.compile(r"\s*(?:[,;(<]| [-–—] )")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)*")
+_SLUG = re.compile(r"[A-Za-z]{3,}(?:[-_][A-Za-z]{3,})+")
 _WORD = re.compile(r"[^\W_]+")
 # A shorter word stands inside others by chance.
 _SHORTEST_INSIDE_WORDS = 6
@@ -46,6 +47,7 @@ class Engagements:
 def load_engagements(paths: Iterable[Path]) -> Engagements:
     """Each path is a file, a workspace, or a folder of workspaces."""
     terms: dict[str, PiiType] = {}
+    slugs: set[str] = set()
     warnings = []
     for file in dict.fromkeys(file for path in paths for file in _files(path)):
         roe = _read(file)
@@ -54,14 +56,22 @@ def load_engagements(paths: Iterable[Path]) -> Engagements:
                 f"{file} names no `client`, so the client's name is not declared. "
                 "Add it there, or under [declare] in the policy."
             )
-        for type, term in _terms(roe, file):
+        found = list(_terms(roe))
+        if (plan := file.resolve().parent).name == "plan":
+            workspace = plan.parent.name
+            if _SLUG.fullmatch(workspace) and _is_common(workspace):
+                slugs.add(workspace)
+            else:
+                found.append((PiiType.ORG, workspace))
+        for type, term in found:
             if len(term) >= 2 and term.lower() not in _NO_NAMES:
                 terms.setdefault(term, type)
     declare = {
         type: tuple(sorted(term for term in terms if terms[term] is type))
         for type in sorted(set(terms.values()))
     }
-    return Engagements(Policy(declare=declare, patterns=_inside_words(terms)), warnings)
+    patterns = (*_inside_words(terms), *map(_as_slug, sorted(slugs)))
+    return Engagements(Policy(declare=declare, patterns=patterns), warnings)
 
 
 def _files(path: Path) -> list[Path]:
@@ -86,12 +96,10 @@ def _read(file: Path) -> dict[str, object]:
     return _lower_keys(roe)
 
 
-def _terms(roe: dict[str, object], file: Path) -> Iterator[Term]:
+def _terms(roe: dict[str, object]) -> Iterator[Term]:
     for client in _strings(roe.get("client")):
         yield from _with_parts(PiiType.ORG, client)
     yield from ((PiiType.ORG, name) for key in _NAMES for name in _strings(roe.get(key)))
-    if (plan := file.resolve().parent).name == "plan":
-        yield PiiType.ORG, plan.parent.name
     for key in ("authorized_by", "escalation_contacts"):
         for contact in _listed(roe.get(key)):
             yield from _contact(contact)
@@ -150,6 +158,13 @@ def _inside_words(terms: dict[str, PiiType]) -> tuple[Pattern, ...]:
         word for word in words if len(word) >= _SHORTEST_INSIDE_WORDS and not _is_common(word)
     )
     return (Pattern(PiiType.ORG, f"(?i){'|'.join(rare)}"),) if rare else ()
+
+
+def _as_slug(name: str) -> Pattern:
+    """A workspace called `external-test` is no reason to hide "an external test" in prose."""
+    words = _WORD.findall(name)
+    spelled = " ".join(words)
+    return Pattern(PiiType.ORG, f"(?i:{'[-_.]?'.join(words)})|{spelled.title()}|{spelled.upper()}")
 
 
 def _is_common(text: str) -> bool:

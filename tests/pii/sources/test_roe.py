@@ -24,12 +24,20 @@ def test_an_engagement_is_hidden_also_inside_slugs_paths_and_host_names(tmp_path
         "cat /srv/norvane_freight/autumn-harbour-review.md": "cat /srv/<ORG_1>/<ORG_2>.md",
         "ping norvanevpn01": "ping <ORG_1>vpn01",
         "cd /workspace/blue-heron/loot": "cd /workspace/<ORG_1>/loot",
+        "a blue heron flew by": None,
         "Ines Vogt told Oyelaran in #night-desk": "<PERSON_1> told <PERSON_2> in <OTHER_1>",
         "quillport and billing01": "<HOST_1> and <HOST_2>",
         "All web servers move freight, the CISO said on Slack to localhost": None,
     }
     output = sanitize_corpus(tmp_path, list(map(trajectory, said)), roe=(tmp_path / "spaces",))
     assert output.texts == [[masked or text] for text, masked in said.items()]
+
+
+def test_a_workspace_of_ordinary_words_is_hidden_where_they_are_a_name(tmp_path):
+    write_files(tmp_path, {"blue-heron/plan/roe.json": "{}"})
+    given = [trajectory("Blue Heron is in blue_heron_notes.md")]
+    output = sanitize_corpus(tmp_path, given, roe=(tmp_path / "blue-heron",))
+    assert output.texts == [["<ORG_1> is in <ORG_1>_notes.md"]]
 
 
 def test_a_file_without_a_client_is_reported_and_the_rest_of_it_counts(tmp_path):
