@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from operator import attrgetter
 
 from pii.base.findings import Detector, Finding, PiiType
 from pii.base.segments import Segment
@@ -38,8 +37,9 @@ class KnownFinder:
         self._by_text: dict[str, list[Known]] = {}
         self._all = set(known)
         self._all_loose = all_loose
-        # The least type first, so that the order in which files revealed a text does not matter.
-        for one in sorted(self._all, key=attrgetter("type")):
+        # By type, so that the order in which files revealed a text does not matter. A model takes
+        # a person for a firm more often than the other way round.
+        for one in sorted(self._all, key=lambda one: (one.type is not PiiType.PERSON, one.type)):
             self._by_text.setdefault(one.text, []).append(one)
 
     def __contains__(self, known: Known) -> bool:

@@ -1,17 +1,21 @@
 """What a run would find to do, and about how long it would take, without doing it."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from pii.base.decoding import decode
 from pii.base.errors import ItemError
+from pii.base.segments import Segment
 from pii.base.status import Status
 from pii.detection.examiner import Examiner
 from pii.formats import registry
+from pii.formats.document import Budget
 from pii.run.plan import Plan
 from pii.run.progress import Monitor
-from pii.stores.records import JobKind
+from pii.sources.corpus import Corpus
+from pii.sources.entry import Entry
 
 # Rough figures for a laptop. The run's own estimate takes over once it has begun.
 _RULES_BYTES_PER_SECOND = 5e6
@@ -21,7 +25,8 @@ _START_SECONDS = 2.0
 _TEXT_PER_PACKED_BYTE = 0.15
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp"})
 _SAMPLED_FILES = 40
-_SAMPLED_BYTES = 6_000
+_SAMPLED_BYTES = 30_000
+_LANGUAGES_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -60,23 +65,34 @@ def survey(plan: Plan, examiner: Examiner | None, monitor: Monitor | None = None
 
 
 def language_warnings(plan: Plan) -> list[str]:
-    """From the first lines of some files: what the chosen backend would not be able to read."""
+    """From the start of some items: what the chosen backend would not be able to read."""
     from pii.detection.recall.choose import uncovered_language
 
-    if plan.job.kind is JobKind.CORPUS:
-        return []  # it may be a stream, which can be read only once
-    entries = [
-        entry
-        for entry in plan.source.entries()
-        if entry.file and registry.format_name(entry.file, b"") == registry.TEXT
+    found = [uncovered_language(segments) for segments in _samples(plan)]
+    return [
+        f"{warning} This run will quarantine such items: {count} of the {len(found)} sampled."
+        for warning, count in Counter(filter(None, found)).most_common(_LANGUAGES_NAMED)
     ]
-    warnings: dict[str, None] = {}
-    for entry in entries[:: max(1, len(entries) // _SAMPLED_FILES)]:
-        try:
-            with Path(entry.file).open("rb") as file:
-                text, _ = decode(file.read(_SAMPLED_BYTES))
-        except (OSError, ItemError):
-            continue  # the run reports it
-        if warning := uncovered_language(text):
-            warnings[warning] = None
-    return list(warnings)
+
+
+def _samples(plan: Plan) -> Iterator[list[Segment]]:
+    """Of the formats that are quick and safe to read in this process."""
+    if isinstance(plan.source, Corpus):
+        entries = plan.source.opening()
+    else:
+        entries = [e for e in plan.source.entries() if e.file and _format(e) in registry.SPLICED]
+        entries = entries[:: max(1, len(entries) // _SAMPLED_FILES)]
+    for entry in entries:
+        with suppress(OSError, ItemError):  # the run reports it
+            yield registry.by_name(_format(entry)).read(_head(entry), "", Budget()).segments
+
+
+def _format(entry: Entry) -> str:
+    return entry.format or registry.format_name(entry.file, b"")
+
+
+def _head(entry: Entry) -> bytes:
+    if not entry.file:
+        return (entry.data or b"")[:_SAMPLED_BYTES].decode(errors="ignore").encode()
+    with Path(entry.file).open("rb") as file:
+        return file.read(_SAMPLED_BYTES)

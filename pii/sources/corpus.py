@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -28,6 +28,7 @@ STANDARD = Path("-")  # stdin or stdout
 REASON_KEY, LINE_KEY = "_quarantine_reason", "_line"
 MAX_LINE_BYTES = 64 << 20
 _HEAD_BYTES = 1 << 18
+_OPENING_LINES, _OPENING_BYTES = 200, 2 << 20
 _MEMBERS = msgspec.json.Decoder(dict[str, Raw])
 
 
@@ -46,8 +47,24 @@ _OUTLINE = msgspec.json.Decoder(_Outline)
 class Corpus:
     path: Path
     limit: int | None = None
+    _begun: list[Iterator[Entry]] = field(default_factory=list, compare=False)
 
     def entries(self) -> Iterator[Entry]:
+        return self._begun.pop() if self._begun else self._read()
+
+    def opening(self) -> list[Entry]:
+        """Its first trajectories. A stream can be read only once, so `entries` gets them too."""
+        entries, first, size = self.entries(), [], 0
+        for entry in entries:
+            first.append(entry)
+            size += entry.size
+            if len(first) == _OPENING_LINES or size >= _OPENING_BYTES:
+                break
+        if self.path == STANDARD or not self.path.is_file():
+            self._begun.append(chain(first, entries))
+        return first
+
+    def _read(self) -> Iterator[Entry]:
         name = "The input" if self.path == STANDARD else str(self.path)
         try:
             with ExitStack() as files:

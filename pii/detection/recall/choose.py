@@ -8,10 +8,10 @@ from msgspec import structs
 
 from pii.base.errors import HushmarkError, InputError
 from pii.base.settings import load_settings
-from pii.detection.examiner import Examiner
+from pii.detection.examiner import Block, Examiner
 from pii.detection.recall.catalog import Model, first_installed, installed_model
 from pii.detection.recall.checkpoint import Backend
-from pii.detection.recall.language import uncovered_in_sample
+from pii.detection.recall.language import language_hold
 from pii.detection.recall.spans import SpanExaminer
 
 # Backends outside this process: "module:function", which takes no arguments and gives an Examiner.
@@ -36,13 +36,14 @@ def chosen_model() -> Model | None:
     return None if backend in REMOTE_BACKENDS else _local_model(backend)
 
 
-def uncovered_language(text: str) -> str | None:
+def uncovered_language(sample: Block) -> str | None:
     """A warning to show before a run, if the chosen model cannot read this sample."""
     try:
         model = chosen_model()
     except HushmarkError:
         return None  # the run itself says what is wrong
-    return uncovered_in_sample(text, model) if model else None
+    hold = language_hold(sample, model) if model else None
+    return hold.detail if hold else None
 
 
 def _variable(name: str) -> str:

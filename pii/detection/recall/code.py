@@ -15,6 +15,7 @@ from pii.detection.recall.words import (
     is_ordinary,
     is_proper,
     is_technical,
+    word_list,
     word_set,
 )
 
@@ -47,6 +48,10 @@ _FIELD = re.compile(r"(?:\w=|\w: |[,;|\t] ?)$")
 _ALTERNATIVES = re.compile(r"\(?[^\W_]+(?:/[^\W_]+){1,2}[).,;:!?]*")
 _NAME_IN_FILE_NAME = re.compile(r"[A-ZÀ-Þ][^\W\d_A-Z]+[_.][A-ZÀ-Þ][^\W\d_A-Z]+")
 _LICENCE = re.compile(r"(?:MIT|BSD|ISC|Apache|Mozilla Public)(?: Licen[cs]e)?")
+_NAME_WORD = re.compile(r"[^\W_]+")
+_NAME_BEFORE = re.compile(r"(?<!\w)(?:[^\W_]+[ -]){0,3}\Z")
+_NAME_AFTER = re.compile(r"(?:[ -][^\W_]+){0,3}")
+_SHORTEST_PHRASE = 9  # letters; fewer can be a tool's name by chance, as "Sam" and "ba" are
 _LINE = re.compile(r"\S[^\n]{0,200}")
 _CLASS_ENDINGS = word_set(
     "Error Exception Warning Handler Factory Field Type Schema Client Config Controller Request "
@@ -84,6 +89,8 @@ class Code:
         after = text[span.end : span.end + _REACH].partition("\n")[0]
         if _is_licence(before, value, after) or _is_among_tools(before, value, after):
             return True
+        if _is_in_tool_name(before, value, after):
+            return True
         if not words or _is_person(value, words, span, after):
             return False
         if self._is_tool(value, words) or self._is_jargon(value, words, span):
@@ -99,6 +106,8 @@ class Code:
     def _is_tool(self, value: str, words: list[str]) -> bool:
         if is_technical(re.sub("[ &-]", "", value)) or _is_identifier(value):
             return True
+        if self._is_product(value, words):
+            return True
         tools = [word for word in words if is_technical(word) or word.lower() in self._defined]
         if len(tools) == len(words):
             return True
@@ -106,6 +115,15 @@ class Code:
         coined = any(not is_ordinary(word) and not is_proper(word) for word in tools)
         rest = [word for word in words if word not in tools]
         return coined and all(map(is_ordinary, rest)) and not re.search(f"{LEGAL_FORM}$", value)
+
+    def _is_product(self, value: str, words: list[str]) -> bool:
+        """Cisco ASA is a thing that one runs. Cisco alone may be an employer or a client."""
+        for length in (1, 2):
+            maker, rest = "".join(words[:length]).lower(), words[length:]
+            if rest and maker in word_list("makers") and not re.search(f"{LEGAL_FORM}$", value):
+                named = all(is_technical(w) or (w.isupper() and len(w) > 2) for w in rest)
+                return named and self._is_technical
+        return False
 
     def _is_jargon(self, value: str, words: list[str], span: Span) -> bool:
         """Technical writing is full of odd words and capitals, so a name takes more to believe."""
@@ -151,6 +169,20 @@ def _is_licence(before: str, value: str, after: str) -> bool:
     return (
         bool(_LICENCE.fullmatch(value)) and "licen" in (before[-20:] + value + after[:20]).lower()
     )
+
+
+def _is_in_tool_name(before: str, value: str, after: str) -> bool:
+    """Whether it is a name of several words, or a part of one: the John of John the Ripper."""
+    near, far = _NAME_BEFORE.search(before[-60:]), _NAME_AFTER.match(after)
+    left, right = (_NAME_WORD.findall(side[0]) if side else [] for side in (near, far))
+    own = _NAME_WORD.findall(value)
+    phrases = (
+        [*left[first:], *own, *right[:last]]
+        for first in range(len(left) + 1)
+        for last in range(len(right) + 1)
+    )
+    joined = ("".join(phrase) for phrase in phrases if len(phrase) > 1)
+    return any(len(name) >= _SHORTEST_PHRASE and is_technical(name) for name in joined)
 
 
 def _is_among_tools(before: str, value: str, after: str) -> bool:

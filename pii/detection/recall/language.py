@@ -7,16 +7,18 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pii.base.findings import Hold, HoldReason
-from pii.base.segments import Role, Segment
+from pii.base.segments import Role
 from pii.base.tokens import ANY_TOKEN
 from pii.detection.examiner import Block
 from pii.detection.recall.catalog import Model, catalog
 from pii.detection.recall.grounding import UNSPACED
-from pii.detection.recall.words import PARTICLES, is_ordinary, is_technical
+from pii.detection.recall.words import PARTICLES, is_ordinary, is_technical, word_set
 
 _SENTENCE = 5  # words; fewer are a name, a label or a greeting
 _PASSAGE = 25  # so many words are more than a quotation, however long the rest is
 _MUCH = 100  # and so many are too much to leave unread, however they are scattered
+_TURN = 7  # and so many, if they are most of a message, are somebody's own words
+_MESSAGES = word_set("text content value message prompt")
 _SHORT = 40  # characters
 _LIKELY = 0.4
 _UNLIKELY = 0.02
@@ -58,26 +60,22 @@ def language_name(code: str) -> str:
     return _NAMES.get(code, code)
 
 
-def uncovered_in_sample(text: str, model: Model) -> str | None:
-    hold = language_hold([Segment(text[:20_000])], model)
-    return hold.detail if hold else None
-
-
 def language_hold(block: Block, model: Model) -> Hold | None:
-    """A hold if uncovered prose is a passage of the block, or a third of a short one."""
+    """A hold if uncovered prose is a passage, a message, or a third of a short block."""
     if "multilingual" in model.languages:
         return None
     foreign: list[_Prose] = []
-    words = unread = 0
+    words: Counter[int] = Counter()  # by segment
+    unread = 0
     for prose in _prose(block, model.languages):
-        words += prose.words
+        words[prose.segment] += prose.words
         if prose.language:
             foreign.append(prose)
             unread += prose.words
         if unread >= _PASSAGE and _is_passage(foreign, unread):
             break
     else:
-        if unread * 3 <= words:
+        if unread * 3 <= words.total() and not _is_message(block, foreign, words):
             return None
     language = Counter(prose.language for prose in foreign).most_common(1)[0][0]
     first = next(prose for prose in foreign if prose.language == language)
@@ -89,6 +87,17 @@ def _is_passage(foreign: list[_Prose], unread: int) -> bool:
     last = foreign[-1]
     near = [p for p in foreign[-8:] if p.segment != last.segment or last.start - p.end < 400]
     return sum(prose.words for prose in near) >= _PASSAGE or unread >= _MUCH
+
+
+def _is_message(block: Block, foreign: list[_Prose], words: Counter[int]) -> bool:
+    """A user's one request is a small part of a conversation, and the likeliest to hold names."""
+    unread: Counter[int] = Counter()
+    for prose in foreign:
+        unread[prose.segment] += prose.words
+    return any(
+        block[segment].hint in _MESSAGES and count >= _TURN and count * 2 > words[segment]
+        for segment, count in unread.items()
+    )
 
 
 def _advice(language: str, model: Model) -> str:

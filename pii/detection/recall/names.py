@@ -36,6 +36,7 @@ _COMPANY_NAME = re.compile(rf"\b(?!The |Dear )(?:{_NAME}(?: & | |-)){{0,2}}{_NAM
 _POST_CODE = re.compile(r",? (\d{5})(?=[.,]?(?:\r?\n|$))")
 _LOWER_WORD_AFTER = re.compile(r" ([^\W\d_]{3,30})\b(?![:(_@=]|\.\w)")
 _LEADING_TITLE = re.compile(r"(?:Mrs?|Ms|Mx|Dr|Prof|Dear)\b\.?\s*")
+_DANGLING = re.compile(r"(?: (?:the|and|of|or|for|in|on|at|with|from))+\Z")
 _LAST_ACRONYM = re.compile(r"(?<=[a-z]) ([A-Z]{2,3})\Z")
 _LINK = re.compile(rf"\.? ?|[-'’‐]| (?:{_PARTICLE} ){{1,2}}")
 _INITIAL_AT_END = re.compile(rf"(?<!\w){_CAPITAL}\.?\Z")
@@ -110,6 +111,8 @@ def whole_name(text: str, span: Span) -> Span:
         start = title.end()
         if start == end:
             return span
+    if text[start].isupper() and (dangling := _DANGLING.search(text, start, end)):
+        end = dangling.start()
     last = _LAST_ACRONYM.search(text, start, end)
     if last and span.type is PiiType.PERSON and is_informal(last[1]):
         end = last.start()  # Ines Vogt CEO

@@ -18,7 +18,7 @@ from pii.detection.recall.proposals import Standard, judge
 from pii.detection.recall.reader import Reader, Span
 
 # Raise it when a change in this package alters what is found.
-VERSION = 1
+VERSION = 2
 
 # Characters. GLiNER reads its labels anew with each passage, so it gets fewer and longer ones.
 _PASSAGE = {Backend.NER: 600, Backend.GLINER: 1400}

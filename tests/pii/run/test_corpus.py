@@ -5,6 +5,7 @@ import json
 import os
 import re
 import stat
+import sys
 from contextlib import closing
 
 import pytest
@@ -13,10 +14,13 @@ from pii.base.errors import InputError, OutputError
 from pii.base.findings import HoldReason, PiiType
 from pii.base.policy import Policy
 from pii.base.status import Status
+from pii.detection.recall import choose
+from pii.detection.recall.catalog import catalog
 from pii.review.desk import Desk
 from pii.run import decide
-from pii.run.plan_corpus import default_output, request_of
+from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus, request_of
 from pii.run.publish import republish
+from pii.run.survey import language_warnings
 from pii.run.to_corpus import write_passed
 from pii.sources import corpus
 from pii.stores.decisions import Hide
@@ -50,6 +54,10 @@ SCANNED = {
     "example.org": "<DOMAIN_1>",
     HOST: "<HOST_1>",
     f"admin:{PASSWORD}@<HOST_1>": "admin:<CRED_1>@<HOST_1>",
+    "user:pw@dbhost": "user:pw@<HOST_1>",
+    f"CORP/ivogt:{PASSWORD}@dc02": "CORP/<USERNAME_1>:<CRED_1>@<HOST_1>",
+    f"<DOMAIN_1>/guest:'a b@c!'@{IP}": "<DOMAIN_1>/guest:'<CRED_1>'@<IP_1>",
+    "admin:<CRED_1>@tcp(dbhost:3306)/app": "admin:<CRED_1>@tcp(<HOST_1>:3306)/app",
     "ines.vogt@<DOMAIN_1>": "<USERNAME_1>@<DOMAIN_1>",
     "<ORG_1>-vpn.example.org": "<ORG_1>-<HOST_1>",
 }
@@ -58,6 +66,8 @@ HARMLESS = [
     f"git checkout {hashlib.sha1(b'commit').hexdigest()}",
     "/usr/lib/python3/dist-packages/impacket/examples/ntlmrelayx/attacks/ldapattack.py",
     f"/var/lib/docker/overlay2/{hashlib.sha256(b'layer').hexdigest()}/merged",
+    "Write user:password@host, or npm:lodash@next, uses:actions/checkout@v4, 12:30@home",
+    "total = rows[start:end]@weights",
     "curl http://127.0.0.1:8080/health; ping ::1",
     "Kerberoasting (T1558.003) and CVE-2021-44228, with nmap and BloodHound",
     "ssh root@<IP_2>, then https://<HOST_1>/admin with password=<CRED_1>",
@@ -75,6 +85,27 @@ def test_code_hashes_paths_loopback_and_allowed_values_pass_unchanged(tmp_path):
     output = sanitize_corpus(tmp_path, [trajectory(*texts)], policy=policy / "policy.toml")
     assert output.texts == [texts]
     assert output.totals.exit_code == 0
+
+
+def test_a_type_that_is_off_stays_whole_and_switches_off_no_other(tmp_path):
+    policy = write_files(tmp_path, {"p.toml": 'off = ["EMAIL", "URL"]'}) / "p.toml"
+    given = trajectory(f"{EMAIL} postgres://admin:{PASSWORD}@dbhost/app")
+    (text,) = sanitize_corpus(tmp_path, [given], policy=policy).texts[0]
+    assert re.fullmatch(rf"{EMAIL} postgres://\S+:<CRED_1>@<HOST_1>/app", text)
+
+
+@pytest.mark.parametrize("piped", [False, True])
+def test_prose_that_the_model_cannot_read_is_told_before_the_run(tmp_path, monkeypatch, piped):
+    monkeypatch.setattr(choose, "chosen_model", lambda: catalog()[-1])
+    asked = "Der Antrag wurde gestern von der Leiterin abgelehnt."
+    given = lines(trajectory(asked), *[trajectory("Scan it")] * 299)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
+    source = corpus.STANDARD if piped else write_files(tmp_path, {"in.jsonl": given}) / "in.jsonl"
+    plan = plan_corpus(CorpusRequest(source, tmp_path / "out.jsonl"))
+    (warning,) = language_warnings(plan)
+    assert "German" in warning
+    assert "1 of the 200" in warning
+    assert len(list(plan.source.entries())) == 300
 
 
 def test_numbering_continues_after_placeholders_and_starts_anew_in_each_trajectory(tmp_path):

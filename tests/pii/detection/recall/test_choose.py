@@ -3,6 +3,7 @@ import zipfile
 import pytest
 
 from pii.base.errors import CancelledError, InputError, NoModelError, OutputError, RecallError
+from pii.base.segments import Segment
 from pii.base.settings import change_settings
 from pii.detection.recall import checkpoint
 from pii.detection.recall.catalog import catalog, installed_model, use
@@ -36,7 +37,7 @@ def bundle(name, config="config.json"):
 def test_without_a_model_the_error_says_what_to_do():
     with pytest.raises(NoModelError, match="hushmark models install"):
         choose_examiner()
-    assert uncovered_language(GERMAN) is None
+    assert uncovered_language([Segment(GERMAN)]) is None
 
 
 def test_the_environment_comes_before_the_users_choice_and_that_before_the_catalog(monkeypatch):
@@ -87,10 +88,10 @@ def test_a_folder_is_named_without_its_path_and_covers_what_its_card_says(tmp_pa
     folder = fake_model(tmp_path / "ivogt" / "tagger")
     use(str(folder))
     assert choose_examiner().name == "sterilize:ner=tagger@0.30"
-    assert "German" in uncovered_language(GERMAN)
+    assert "German" in uncovered_language([Segment(GERMAN)])
     (folder / "README.md").write_text("---\nlanguage:\n- de\n- no\n---\nA model.")
     assert installed_model(str(folder)).languages == ("de", "no")
-    assert uncovered_language(GERMAN) is None
+    assert uncovered_language([Segment(GERMAN)]) is None
 
 
 def test_a_folder_with_another_kind_of_model_does_not_start(tmp_path):

@@ -43,6 +43,12 @@ def test_a_paragraph_in_a_long_text_is_held_at_its_place():
     assert hold.start < 20 < hold.end
 
 
+def test_one_message_of_a_long_conversation_is_no_stray_quotation():
+    answer = Segment(FILLER, hint="text")
+    assert language_hold([answer, Segment(GERMAN, hint="text"), answer], ENGLISH).segment == 1
+    assert language_hold([Segment(f'"{GERMAN}" {FILLER}', hint="text")], ENGLISH) is None
+
+
 @pytest.mark.parametrize(
     "text",
     [

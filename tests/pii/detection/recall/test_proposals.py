@@ -39,6 +39,7 @@ def judged(marked, type=PERSON, score=0.99):
         ("ask «ines» vogt today", PERSON, ["ines vogt"]),
         ("We paid Blue River Ltd today", ORG, ["Blue River Ltd"]),
         ("«Tartu» 51004\nin «Tartu» 12000 people", PiiType.LOCATION, ["Tartu", "51004", "Tartu"]),
+        ("Ask «Odalys the» plumber", PERSON, ["Odalys"]),
         ("Dear Customer, hello", PERSON, []),
         ("«Norvane» Holdings, Inc. paid", ORG, ["Norvane Holdings, Inc"]),
         ("The «Board» and the «Second Chamber» met", ORG, []),
@@ -64,6 +65,9 @@ def test_names_are_whole(marked, type, names):
         'setup(license="«MIT»")',
         "Map it to «MITRE ATT&CK» first",
         "Try «Kerberoasting» next",
+        "Crack it with «John» the Ripper, or «Cain and Abel»",
+        "Try «AS-REP» Roasting, then «Dirty Pipe»",
+        "Nmap and Nikto show Nginx, Redis and a «Cisco ASA»",
     ],
 )
 def test_code_and_tools_are_left_alone(marked):
@@ -85,6 +89,8 @@ def test_code_and_tools_are_left_alone(marked):
         ("«Julia» set up Nginx and Redis", PERSON),
         ("«Jenkins» said no", PERSON),
         ("«Swift Freight» paid", ORG),
+        ("«John» ran John the Ripper", PERSON),
+        ("Nmap and Nikto show Nginx and Redis at «Cisco»", ORG),
     ],
 )
 def test_real_names_in_code_are_still_found(marked, type):
@@ -99,6 +105,11 @@ def test_a_lone_surname_is_a_person_like_its_full_name():
     spans = [Span(0, 9, PERSON, 0.99), Span(16, 20, ORG, 0.99)]
     detection = judge([Segment("Ines Vogt came. Vogt left.")], {0: spans}, STANDARD)
     assert [finding.type for finding in detection.findings] == [PERSON, PERSON]
+
+
+def test_a_weak_guess_after_an_article_is_a_common_noun():
+    assert judged("The «zorbla» is late", ORG, 0.3)[0] == []
+    assert judged("Ask «zorbla» today", ORG, 0.3)[0] == ["zorbla"]
 
 
 def test_a_credential_in_code_is_not_taken_for_code():

@@ -1,0 +1,11 @@
+from pii.base.findings import PiiType
+from pii.detection.terms import Haystack
+from pii.run.known import KnownFinder
+from pii.stores.records import Known
+
+
+def test_a_name_that_was_also_taken_for_a_firm_recurs_as_a_person():
+    types = PiiType.ORG, PiiType.PERSON, PiiType.LOCATION
+    finder = KnownFinder(Known("Ines Vogt", type, True, True, "Ines Vogt") for type in types)
+    (found,) = finder.find(Haystack(["InesVogt_CV.pdf"]), lambda known, segment: True)
+    assert found.type is PiiType.PERSON
