@@ -36,6 +36,7 @@ SUFFIXES: dict[str, tuple[str, ...]] = {
     "markup.xml": (".xml", ".svg", ".xsd", ".xsl", ".xslt", ".rss", ".atom", ".kml", ".gpx"),
     "mail.eml": (".eml", ".mht", ".mhtml"),
     "mail.mbox": (".mbox", ".mbx"),
+    "cards": (".vcf", ".vcard", ".ics", ".vcs"),
     "rtf": (".rtf",),
     "image": (".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".gif", ".bmp", ".webp"),
     "pdf": (".pdf",),
@@ -60,7 +61,7 @@ def format_name(name: str, head: bytes) -> str:
     suffix = sniffing.suffix_of(name)
     named = _BY_SUFFIX.get(suffix)
     # Text under the name of a binary format is a failed download or a mislabelled export.
-    if named and named not in ("archive", "compound", "rtf"):
+    if named and named not in ("archive", "compound", "rtf", "cards"):
         return named
     kind = sniffing.declared_kind(head)
     if not kind and (named or suffix in _VAGUE_SUFFIXES):

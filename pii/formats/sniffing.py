@@ -52,6 +52,7 @@ _MAIL_HEADERS = re.compile(
     rb"((?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+)"
 )
 _MAIL_PROOF = re.compile(rb"^(?:mime-version|received|content-transfer-encoding):", re.I | re.M)
+_CARD = re.compile(rb"[\xbb\xbf\xef\xfe\xff]{0,3}\s*BEGIN:V(?:CARD|CALENDAR)\s", re.IGNORECASE)
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<\?xml\s")
 _HTML = re.compile(
     r"(?:<!--.*?-->\s*)?<(?:!doctype html|html|head|body|meta|table|style)[\s>]", re.I | re.S
@@ -84,6 +85,8 @@ def declared_kind(head: bytes) -> str | None:
         return None  # Git's patches have the form of a mailbox, with this date.
     if (mail := _MAIL_HEADERS.match(head)) and (mail[1] or _MAIL_PROOF.search(mail[2])):
         return ".mbox" if mail[1] else ".eml"
+    if _CARD.match(head.replace(b"\0", b"")):
+        return ".vcf"
     if _XML.match(head):
         return ".html" if re.search(rb"<html[\s>]", head) else ".xml"
     return None

@@ -96,6 +96,13 @@ class Source:
         if self.walk.writing:
             self._changes.append(Replacement(start, end, text))
 
+    def rewrite(self, pieces: Sequence[Piece], text: str) -> None:
+        """Put `text` where the first of the pieces that is more than space stands."""
+        first = next(piece for piece in pieces if piece.text.strip())
+        written = text.replace("]]>", "]]]]><![CDATA[>") if first.is_raw else html.escape(text)
+        for piece in pieces:
+            self.change(piece.start, piece.end, written if piece is first else "")
+
     def result(self) -> str:
         return splice(self.text, merged(self._changes))
 

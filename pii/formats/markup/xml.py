@@ -9,7 +9,7 @@ from lxml import etree
 from pii.base.decoding import decode
 from pii.base.segments import Role, Segment
 from pii.formats import embedded
-from pii.formats.markup import svg
+from pii.formats.markup import html, svg
 from pii.formats.markup.source import ENTITY, URL_ESCAPE, Attribute, Piece, Source, text_of
 from pii.formats.names import Names
 from pii.formats.stock import is_schema, is_stock
@@ -25,6 +25,8 @@ _GEOMETRY = frozenset({"d", "points", "viewBox", "transform"})
 _SCHEMAS = re.compile(r"xmlns(?::.*)?|\w+:(?:noNamespaceS|s)chemaLocation|(?:targetN|n)amespace")
 # Text that an editor wrapped and indented reads as one line.
 _INDENTED = re.compile(rf"{ENTITY.pattern}|\r?\n[ \t]++")
+# Feeds and exports of tickets hold whole pages, escaped or as CDATA.
+_HTML = re.compile(r"</(?:p|b|i|a|div|span|td|li|em|strong)>|<br\s?/?>", re.IGNORECASE)
 _LITERAL = re.compile(r'"([^"]*)"|\'([^\']*)\'')
 _DECLARED_NAME = re.compile(r"<!(?:DOCTYPE|ELEMENT|ATTLIST)\s+([\w:.-]+)")
 _ENTITY = re.compile(r"!ENTITY\s+([\w.-]+)\s+[\"']([^\"'&]{0,200})[\"']")
@@ -145,12 +147,13 @@ class _Reader:
     def _value(self, pieces: list[Piece], where: str, hint: str) -> None:
         source, text = self._source, text_of(pieces)
         copy = embedded.base64_file(source.walk, text, "Embedded file")
+        # A piece without a place stands for a nested file, which has been dealt with.
+        if copy is None and _HTML.search(text) and all(p.end > p.start for p in pieces):
+            copy = html.visit(text, source.walk, where)
         if copy is None:
             source.offer(pieces, Segment(text, where, hint, Role.CELL))
-            return
-        for piece in pieces:
-            source.change(piece.start, piece.end, copy)
-            copy = ""
+        elif copy != text:
+            source.rewrite(pieces, copy)
 
     def _attributes(self, element: _Element) -> None:
         source, where = self._source, f"Element {element.name}"

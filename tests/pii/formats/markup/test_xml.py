@@ -54,3 +54,14 @@ def test_an_external_entity_is_never_fetched(tmp_path):
 def test_a_file_that_is_not_well_formed_is_still_sanitized():
     result = sanitize(b"<a><b>Zorvathopen</c> & <Ask Zorvathtag>", "a.xml")
     assert result.copy == b"<a><b>[PII_PERSON_1]</c> & <Ask [PII_PERSON_2]>"
+
+
+def test_html_inside_an_element_is_read_as_a_page():
+    feed = (
+        b"<feed><a> <![CDATA[<b>Zor</b>vathraw &amp; co]]></a>"
+        b"<c>&lt;p&gt;Zor&amp;#118;athescaped&lt;/p&gt;</c></feed>"
+    )
+    assert sanitize(feed, "a.xml").copy == (
+        b"<feed><a><![CDATA[<b>[PII_PERSON_1]</b> &amp; co]]></a>"
+        b"<c>&lt;p&gt;[PII_PERSON_2]&lt;/p&gt;</c></feed>"
+    )
