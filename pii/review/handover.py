@@ -19,7 +19,7 @@ from pii.review.merge import Merged, adopt_tokens, merge_review
 from pii.review.sealed import check_passphrase, seal, unseal
 from pii.run.handed_over import READ_BACK, stand_in_outputs
 from pii.run.index import Totals
-from pii.run.naming import PEOPLE
+from pii.run.naming import SEEN_IN_NAMES
 from pii.run.output_folder import writing
 from pii.run.progress import Monitor
 from pii.run.publish import output_lock, publish
@@ -181,7 +181,7 @@ def _take_text(arrival: _Arrival, store: Workspace, job: Job) -> None:
     store.delete_orphans()
     store.save_job(job)
     store.save_fact(parcel.TEXT_TIME, arrival.head.text_time)
-    store.save_fact(PEOPLE, arrival.background.names)
+    store.save_fact(SEEN_IN_NAMES, arrival.background.names)
     store.save_fact(READ_BACK, arrival.background.read_back)
     for part in arrival.text:
         if isinstance(part, parcel.Items):

@@ -25,7 +25,7 @@ from pii.run.state import JobState, Tokens
 from pii.stores.records import Item, Known
 from pii.stores.workspace import Workspace
 
-PEOPLE, _NAMED = "people in names", "named"
+SEEN_IN_NAMES, _NAMED = "seen in names", "named"
 # A name gives a model no context, so only what it is sure of counts.
 _SURE = 0.85
 _WITHHELD = "name-withheld"
@@ -41,7 +41,7 @@ Node = tuple[int, str]  # a root, and the path of a file or folder in it
 def examine_names(
     items: Iterable[Item], examiner: Examiner | None, store: Workspace, monitor: Monitor
 ) -> str | None:
-    """Let the model look for people in the names themselves, whom no content may mention.
+    """Let the model read the names themselves, which may tell what no content does.
 
     A name that it did not read is withheld. If it failed, that is why the run has to stop.
     """
@@ -50,17 +50,17 @@ def examine_names(
     stopped = None
     key = examiner.key if examiner else ""
     earlier_key, earlier = examined_names(store)
-    people = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
-    if examiner and (unread := sorted(phrases - people.keys())):
+    seen = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
+    if examiner and (unread := sorted(phrases - seen.keys())):
         examiner.start()
         context = Context(store.model_results, lambda share: monitor.advance(Phase.SCANNING))
         blocks = [Block([Segment(phrase, role=Role.NAME)], Detection()) for phrase in unread]
         try:
-            people |= _seen_in(semantic.examine(examiner, blocks, context), examiner)
+            seen |= _seen_in(semantic.examine(examiner, blocks, context))
         except (RecallError, ItemError) as error:
             stopped = str(error)
-    if (key, people) != (earlier_key, earlier):
-        store.save_fact(PEOPLE, (key, people))
+    if (key, seen) != (earlier_key, earlier):
+        store.save_fact(SEEN_IN_NAMES, (key, seen))
     return stopped
 
 
@@ -70,23 +70,19 @@ def _phrase(name: str) -> str:
     return phrase if re.search(r"\w{3}", phrase) else ""
 
 
-def _seen_in(blocks: Iterable[Block], examiner: Examiner) -> dict[str, list[Seen]]:
-    from pii.detection.recall.remote.examiner import RemoteExaminer  # not for flag mode's start
-
-    # A local model takes many a title for an organization. What a server reports is all hidden.
-    types = set(PiiType) if isinstance(examiner, RemoteExaminer) else {PiiType.PERSON}
+def _seen_in(blocks: Iterable[Block]) -> dict[str, list[Seen]]:
     seen = {}
     for block in blocks:
         phrase, said = block.segments[0].text, block.detection
         if all(hold.type for hold in said.holds):
             spans = [(f.start, f.end, f.type) for f in said.findings if f.score >= _SURE]
             spans += [(hold.start, hold.end, hold.type) for hold in said.holds if hold.type]
-            seen[phrase] = [(phrase[a:b], type) for a, b, type in spans if type in types]
+            seen[phrase] = [(phrase[a:b], type) for a, b, type in spans]
     return seen
 
 
 def examined_names(store: Workspace) -> ExaminedNames:
-    return store.fact(PEOPLE, tuple[str, dict[str, list[Seen]]]) or ("", {})
+    return store.fact(SEEN_IN_NAMES, tuple[str, dict[str, list[Seen]]]) or ("", {})
 
 
 def seen_in_names(store: Workspace) -> list[Seen]:

@@ -83,3 +83,9 @@ def test_names_lose_the_owner_of_a_hidden_mailbox_without_a_model(folder):
         "sales_team.txt",
     ]
     assert "InesVogt_CV.txt" in paths(folder.run(policy='allow = ["ines.*@example.org"]'))
+
+
+def test_a_client_that_only_a_name_mentions_is_hidden(folder):
+    examiner = ScriptedExaminer({"Quillon Dairy": PiiType.ORG})
+    output = folder.run({"Quillon_Dairy contract.txt": "Terms"}, examiner)
+    assert paths(output) == ["<ORG> contract.txt"]
