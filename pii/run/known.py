@@ -11,13 +11,15 @@ from pii.stores.records import Known
 
 # What a reviewer hides recurs only if they say so, and a recurrence adds nothing new.
 _NO_ORIGINS = frozenset({Detector.REVIEWER, Detector.RECURRENCE, Detector.LITERAL})
+_ONE_WORD = frozenset({PiiType.CREDENTIAL, PiiType.USERNAME, PiiType.HOST})
 
 
 def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Known]:
     values: dict[tuple[str, PiiType, str, float], None] = {}
     for finding in findings:
         segment = segments[finding.segment]
-        is_half = (segment.before and finding.start == 0) or (
+        is_argument = finding.type in _ONE_WORD and segment.before.endswith(" ")
+        is_half = (segment.before and finding.start == 0 and not is_argument) or (
             segment.after and finding.end == len(segment.text)
         )
         if not is_half and finding.detector not in _NO_ORIGINS:

@@ -25,6 +25,7 @@ _PAYLOADS = frozenset(
     {"arguments", "args", "observation", "toolUseResult", "extras", "result", "parameters"}
     | {"input_schema", "state", "headers"}
 )
+_COMMANDS = frozenset({"command", "cmd", "argv", "args", "arguments", "entrypoint"})
 _CONTEXT_CHARS = 300
 
 
@@ -76,7 +77,7 @@ class Field(Struct):
     key: str | int
     number: int  # among the scalars of its JSON
     offset: int = 0  # where it is only a part of its string
-    before: str = ""  # how its line began, where JSON stands between
+    before: str = ""  # how its line began, where JSON or other arguments stand between
 
     @property
     def name(self) -> str:
@@ -129,11 +130,15 @@ class _Walk:
                 self._member(member, node, name, json, None)
         elif isinstance(value, list):
             is_turns = node.name in TURN_LISTS or node.depth == 1
+            # A command is often a list, where only the words before say what an argument is.
+            is_command, line = node.name.lower() in _COMMANDS, ""
             for index, member in enumerate(value):
-                self._member(member, node, index, json, index + 1 if is_turns else None)
+                self._member(member, node, index, json, index + 1 if is_turns else None, line)
+                if is_command and isinstance(member, str):
+                    line = _SURROGATE.sub("\ufffd", f"{line}{member} "[-_CONTEXT_CHARS:])
 
     def string(self, field: Field) -> None:
-        text, position, before = field.text, 0, ""
+        text, position, before = field.text, 0, field.before
         if "{" not in text and not text.startswith("["):
             if text and not text.isspace():
                 self.fields.append(field)
@@ -156,7 +161,13 @@ class _Walk:
             self.fields.append(Field(text, Role.TEXT, *place, before))
 
     def _member(
-        self, value: object, node: Node, key: str | int, json: Json, number: int | None
+        self,
+        value: object,
+        node: Node,
+        key: str | int,
+        json: Json,
+        number: int | None,
+        before: str = "",
     ) -> None:
         if isinstance(value, tuple | list):
             self.container(value, node, key, json, number)
@@ -166,10 +177,10 @@ class _Walk:
                 self.fields.append(Field(str(value), Role.DATA, node, key, json.scalars - 1))
                 return
             text = value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-            field = Field(text, Role.TEXT, node, key, json.scalars - 1)
+            field = Field(text, Role.TEXT, node, key, json.scalars - 1, before=before)
             # A string without its closing quote cannot be decoded again when it is rewritten.
             if json.is_cut and json.scalars == len(json.spans):
-                self._part(field, 0, len(text), "")
+                self._part(field, 0, len(text), before)
             else:
                 self.string(field)
 

@@ -1,5 +1,6 @@
 """Fields as segments: the conversation in order, then each distinct detail, key and id once."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _SPOKEN = frozenset(
     | {"prompt", "chosen", "rejected", "completion", "description", ""}
 )
 _LONGEST_DETAIL = 160
+_OPTION = re.compile(r"(?<!\S)--(\w[\w-]*) \Z")
 # In {"name": "password", "value": "..."} the sibling says what the value is.
 _LABELS = ("key", "name", "label", "field", "header", "param", "variable")
 
@@ -66,9 +68,11 @@ def _spoken(field: Field, marks: tuple[Mark, ...]) -> Part:
     turn = (
         node.turn if node.is_payload or isinstance(field.key, int) else node.turn.under(field.key)
     )
-    segment = Segment(
-        field.text, where_of(turn), _hint(field), field.role, "\n", marks, field.before
-    )
+    hint, before = _hint(field), field.before
+    option = _OPTION.search(before) if isinstance(field.key, int) else None
+    if option and not field.offset and not field.text.startswith("-"):
+        hint, before = option[1], ""  # in ["--password", "a b"], all of the next string is meant
+    segment = Segment(field.text, where_of(turn), hint, field.role, "\n", marks, before)
     return Part(segment, [field])
 
 

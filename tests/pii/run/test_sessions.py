@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pii.api import sanitize_text
 from pii.base.status import Status
 from pii.formats import stream
 from tests.support import trajectories as planted
@@ -16,6 +17,7 @@ from tests.support.trajectories import (
     HOST,
     IP,
     KEY,
+    PASSWORD,
     PLANTED,
     USER,
     lines,
@@ -205,3 +207,18 @@ def test_a_long_file_read_in_pieces_gives_the_same_copy(tmp_path, monkeypatch):
     monkeypatch.setattr(stream, "STREAM_FROM_BYTES", 2_000)
     monkeypatch.setattr(stream, "PIECE_CHARS", 3_000)
     assert copies_of(tmp_path, files) == whole
+
+
+@pytest.mark.parametrize(
+    ("command", "masked"),
+    [
+        (["sshpass", "-p", PASSWORD, "ssh"], ["sshpass", "-p", "<CRED_1>", "ssh"]),
+        (["db", "--password", f"{PASSWORD} two", "-v"], ["db", "--password", "<CRED_1>", "-v"]),
+        (["docker", "run", "--name", "web", "-p", "8080:80", "--rm"], None),
+    ],
+)
+def test_a_command_that_is_a_list_is_read_as_a_command_line(command, masked):
+    def call(words):
+        return json.dumps({"arguments": json.dumps({"command": words}), "output": words[2]})
+
+    assert sanitize_text(call(command)) == call(masked or command)
