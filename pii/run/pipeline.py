@@ -118,7 +118,9 @@ def _settings(job: Job, examiner: Examiner | None) -> str:
 def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
     """Record the run's settings, and what is published as it starts, to tell what it reuses."""
     if store.job().policy_path and not job.policy_path:
-        monitor.notice("The last run of this job had a policy. This one has none.")
+        monitor.notice(
+            "No policy was given, so only the last one's declared terms and patterns apply."
+        )
     store.log.record_policy(store.job().policy, job.policy)
     store.save_job(job)
     with closing(JobList()) as jobs:

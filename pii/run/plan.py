@@ -21,6 +21,7 @@ from pii.sources.sessions import Sessions
 from pii.stores.jobs import JobList, ListedJob, new_id
 from pii.stores.records import Job, JobKind
 from pii.stores.vault import shared_vault_dir
+from pii.stores.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
         earlier = _earlier_job(jobs, order)
         moved = earlier.scope if earlier and not Path(earlier.roots[0]).exists() else None
         scope = order.scope or jobs.folder_scope(order.roots[0], moved)
+    if earlier and request.policy is None:
+        policy = _with_earlier_terms(policy, earlier)
     is_documents = order.kind in (JobKind.FILES, JobKind.EXTRACT_STORE)
     return Job(
         id=earlier.id if earlier else new_id(),
@@ -98,6 +101,15 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
         vault_dir=str(shared_vault_dir() or ""),
         require_signed=request.require_signed,
     )
+
+
+def _with_earlier_terms(policy: Policy, earlier: ListedJob) -> Policy:
+    """Leaving out `--policy` must not uncover what the job's last run was told to hide."""
+    with closing(Workspace(earlier.id)) as store:
+        job = store.fact("job", Job)
+    if job is None:
+        return policy
+    return Policy(declare=job.policy.declare, patterns=job.policy.patterns).joined(policy)
 
 
 def _from_files(request: Request) -> Order:

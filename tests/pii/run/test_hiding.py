@@ -189,3 +189,11 @@ def test_a_declared_term_in_a_copys_markup_waits_for_a_reviewer(folder, monkeypa
         desk.approve([item.id for item in desk.store.items()])
     assert republish(output.totals.job.id).exit_code == 0
     assert output.copies == {"a.html": b"<p>Hi</p>"}
+
+
+def test_a_rerun_without_the_policy_uncovers_nothing(folder):
+    policy = 'allow = ["ops@example.org"]\ndeclare = {ORG = ["Norvane"]}'
+    folder.run({"a.txt": "Norvane, ops@example.org"}, policy=policy)
+    assert shape(folder.run().text("a.txt")) == "<ORG>, <EMAIL>"
+    assert folder.run().record("a.txt")["reused"]
+    assert shape(folder.run(policy="").text("a.txt")) == "Norvane, <EMAIL>"
