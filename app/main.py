@@ -9,9 +9,12 @@ import sys
 def main() -> None:
     prepare_streams()
     multiprocessing.freeze_support()
-    from app.cli.root import execute
+    try:
+        from app.cli.root import execute
 
-    sys.exit(execute(sys.argv[1:]))
+        sys.exit(execute(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("Cancelled.")
 
 
 def prepare_streams() -> None:

@@ -19,7 +19,7 @@ def config_dir() -> Path:
 
 def cache_dir() -> Path:
     """For files that can be made again, and that hold nothing of the user's text."""
-    return _private(platformdirs.user_cache_path(APP_NAME, appauthor=False))
+    return platformdirs.user_cache_path(APP_NAME, appauthor=False)
 
 
 def _private(folder: Path) -> Path:
