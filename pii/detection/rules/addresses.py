@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pii.detection.rules.catalog import Span, regex, words
 from pii.detection.rules.fields import Field, Form, is_placeholder
 
-_BEFORE = r"{<}(?<![\d][.,:/-])(?:{address_unit},?\s{1,3})?(?:{house_number},? ){0,2}\Z"
+_BEFORE = (
+    r"{<}(?<![\d][.,:/-])(?:{address_unit},?\s{1,3}|(?i:{unit_word}) )?(?:{house_number},? ){0,2}\Z"
+)
 # Lines of an address may be indented or quoted.
 _JOINT = r"(?: ?,? ?[\r\n\v]{1,4}[ \t>|*?]{0,12}(?:, )?| ?, ?| - | )"
 _PARTS = (
@@ -95,4 +97,6 @@ def _is_postal(value: str, label: str) -> bool:
     if " " not in value:
         return "street" in label and value.isalpha()
     is_text = regex(r"{letter}{2}").search(value) and not regex(r"[{=]|\w\(").search(value)
-    return bool(is_text) and ("address" not in label or bool(regex(r"\d|,").search(value)))
+    return bool(is_text) and (
+        "address" not in label or "line" in label or bool(regex(r"\d|,").search(value))
+    )

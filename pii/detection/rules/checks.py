@@ -9,6 +9,7 @@ from pii.detection.rules.fields import Field
 SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
     "account-name": people.account_name,
     "address": addresses.whole_address,
+    "announced": credentials.announced,
     "argument": credentials.argument,
     "base58": numbers.base58_address,
     "card": numbers.cards,

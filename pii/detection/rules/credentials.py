@@ -30,10 +30,30 @@ _KEY_BODY = re.compile(
     re.VERBOSE,
 )
 _PADDING_CHARS = 120
+_TOLD = r"""(?xi)\b(?:(?:my|his|her|our|wi-?fi|admin|root|new|mein|mon|mi|minha)
+    \ (?:pass\w+|kennwort|mot\ de\ passe|contraseña|senha)\ (?:is|ist|lautet|est|es|é):?
+    |мой\ пароль)\ \Z"""
+_DESCRIBING = (
+    "ed",
+    "ing",
+    "ble",
+    "ly",
+    "ory",
+    "ary",
+    "ive",
+    "ous",
+    "ful",
+    "less",
+    "al",
+    "ый",
+    "ет",
+)
 
 
 def password(field: Field) -> Sequence[Span]:
     value = field.value
+    if _only_looks_like_a_blank(value):
+        return field.spans if field.form is not Form.PROSE and not _is_in_script(field) else ()
     if is_placeholder(value) or is_code(field) or regex("{file_path}").fullmatch(value):
         return ()
     if field.is_delimited:
@@ -55,6 +75,19 @@ def password(field: Field) -> Sequence[Span]:
     return field.spans if len(value) >= 3 else ()
 
 
+def _only_looks_like_a_blank(value: str) -> bool:
+    """`$uper` is no variable, since one that holds a password is named so. `!@#$%^` is no mask."""
+    if name := regex(r"\$([a-z]{4,}+)(?![_\[:/]|->)[^\s$]*").fullmatch(value):
+        is_known = any(name[1] in words(kind) for kind in ("code_word", "code_object", "attribute"))
+        return not (is_known or regex(r"(?i)pw|hash").search(value) or _SECRET_WORD.search(value))
+    return len(set(value)) > 4 and bool(regex(r"[!@#$%^&*()_+]+").fullmatch(value))
+
+
+def _is_in_script(field: Field) -> bool:
+    """As in `$password = $given;`."""
+    return not field.is_delimited and field.text.endswith((" = ", "=> "), 0, field.start)
+
+
 def _is_message(value: str, label: str) -> bool:
     """A caption, or the name of the field itself."""
     plain = re.sub(r"[\W_]", "", value.lower())
@@ -63,6 +96,7 @@ def _is_message(value: str, label: str) -> bool:
     if " " in value:
         said = set(re.findall(r"\w+", value.lower()))
         is_sentence = len(said & words("common_word")) >= 2 and "phrase" not in label.lower()
+        is_sentence = is_sentence and (len(said) > 6 or bool(said & words("message_word")))
         return is_sentence or bool(said & words("password_word"))
     return bool(
         regex(r"[A-Z_]*(?:PASSWORD|SECRET|TOKEN)[A-Z_]*|[a-z]+[_.-]password").fullmatch(value)
@@ -77,17 +111,23 @@ def _passphrase(field: Field) -> Span | None:
     said = phrase[0].lower().split()
     if regex(r"(?i)phrase|mnemonic").search(field.label):
         return None if said[0] in words("common_word") else phrase.span()
-    is_sentence = any(word in words("common_word") for word in said)
+    common = sum(word in words("common_word") for word in said)
+    is_sentence = common > (len(said) > 3) or not words("message_word").isdisjoint(said)
     return phrase.span() if not is_sentence and is_whole_setting(field, phrase.end()) else None
 
 
 def _is_told(field: Field) -> bool:
     """As in "my password is swordfish.": any word can be one, but not one that describes it."""
     link = field.text[max(field.label_start - 24, 0) : field.start]
+    is_personal = regex(_TOLD).search(link)
+    if not is_personal and not regex(r"(?i)\b(?:the|your) password is:? \Z").search(link):
+        return False
+    goes_on = is_personal and regex(r" (?:and|but|so|if|btw) ").match(field.text, field.end)
     return (
-        bool(regex(r"(?i)\b(?:my|his|her|our|wi-?fi|admin|root|new) pass\w+ is:? \Z").search(link))
-        and bool(regex(r"[^\W\d_]{4,}(?<!ed)(?<!ing)(?<!ble)(?<!ly)").fullmatch(field.value))
-        and ends_line(field)
+        bool(regex(r"[^\W\d_]{4,}").fullmatch(field.value))
+        and not field.value.endswith(_DESCRIBING)
+        and field.value.lower() not in words("password_quality")
+        and (ends_line(field) or bool(goes_on))
     )
 
 
@@ -101,7 +141,11 @@ def _is_setting(field: Field) -> bool:
     """`DB_PASSWORD=mysecret` is a setting, where `password=db_password` passes a variable."""
     if field.label.isupper() and _is_tight(field):
         return not field.value.isupper()
-    return field.form is Form.COLON and field.value.isalpha() and field.value.islower()
+    if field.form is not Form.COLON or not field.value.isalpha():
+        return False
+    # Indented, `password: SecretString` declares a field.
+    line = field.text[max(field.label_start - 40, 0) : field.label_start].rpartition("\n")[2]
+    return field.value.islower() or (" " not in line and is_whole_setting(field, field.end))
 
 
 def _is_unlike_a_word(value: str) -> bool:
@@ -200,9 +244,16 @@ def argument(text: str, start: int, end: int) -> Sequence[Span]:
     if text[start] in "\"'" and text[end - 1] == text[start]:
         start, end = start + 1, end - 1
     value = text[start:end]
-    if not value or value[0] == MASK or is_placeholder(value):
+    if not value or value[0] == MASK:
+        return ()
+    if is_placeholder(value) and not _only_looks_like_a_blank(value):
         return ()
     return () if value.lower() in ("password", "pass", "passwd", "pwd") else ((start, end),)
+
+
+def announced(text: str, start: int, end: int) -> Sequence[Span]:
+    """A word that is said to be the password only after it."""
+    return argument(text, start, end) if _is_unlike_a_word(text[start:end]) else ()
 
 
 def cookie_field(field: Field) -> Sequence[Span]:

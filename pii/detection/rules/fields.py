@@ -46,23 +46,30 @@ LINK = r"""(?x:
     (?P<ending> (?:[_.-]?(?:\d{1,3}|(?i:{label_ending}))){0,2} )
     (?:
         (?P<sibling> {quote}?,?\s{1,40}+{quote}?(?i:value){quote}?\ ?[:=]\ ?
+                   | "\ \{\s{1,9}+(?:(?:type|sensitive|description)\ .{1,99}\s{1,9}+){0,3}
+                     default\ +=\ (?=")
                    | </key>\s{0,40}<string> | {quote},{quote}value{quote}: )
       | (?P<tag> (?:\ [\w:-]{1,30}="[^"<>\n]{0,60}"){0,3}>(?:<!\[CDATA\[)? )
-      | (?P<literal> (?:\(|{quote},\ ?|\ ?[!=]==?\ ?|:\ [\w\[\]|&. ]{1,30}\ =\ )(?=[bru]?{quote}) )
-      | (?:{quote}\]?|\*\*|\ \([^()\n]{1,30}\))? [ \t]{0,40}+
-        (?: (?P<assigned> (?::=|=>|\?=|=(?!=)) [ \t]{0,40}+ )
+      | (?P<literal> (?:\(|{quote},\ ?|{quote}\)\.(?:send_?[kK]eys|fill|type)\(
+                   | \ ?[!=]==?\ ?|:\ [\w\[\]|&. ]{1,30}\ =\ )(?=[bru]?{quote}) )
+      | (?:{quote}\]?|\[\d*\]|\*\*|\ \([^()\n]{1,30}\))? [ \t]{0,40}+
+        (?: (?P<assigned> (?::=|=>|\?=|=(?!=)) [ \t]{0,40}+ (?:{string_maker}\((?={quote}))?
+                       | :-(?=[^\s}]{1,200}\}) )
           | (?P<colon> :(?!:) (?:\*\*(?=\ ))? [ \t]{0,40}+ (?:[|>]-?(?=\s))?
                        (?P<below>[\r\n\v]{1,4}[ \t]{0,40}+)? ) )
       | (?P<prose> (?:\ (?i:{label_of})(?:\ [^\s:=\x02]{1,40}){1,4}?)?
             (?: (?:\ (?i:{label_is})){1,3} (?::\ ?|\ )
-              | \ ?{unspaced_is}[:、]?\ ? | \ [|-]\ {1,20}+ | :\ ) )
+              | \ ?{unspaced_is}[:、]?\ ? | \ (?:[|→-]|->)\ {1,20}+ | :\ | 's\ ) )
       | (?P<loose> (?:\ {letter}{2,14}){1,2}\ ?:\ | </t[dh]>\s{0,40}<td>
+               | (?:\ {letter}{1,14}){1,2}\ (?:is|was|ist|est|es|é|là)\x20
+               | \ (?:[057]|wi-?fi)\ (?=\w{5})
+               | (?<=[а-я])\ [а-я]{2,14}\ | (?<=[A-Z])_(?!(?i:{attribute})[_=])[A-Z]{2,14}=
                | (?<=[a-z]{4})\r?\n(?=[^\s=(]+(?![^\r\n])) )
       | (?P<space> [ \t]{1,8}+ | (?<=[\u2e80-\ud7ff]) )
     )(?=[^\s\x02])
 )"""
 
-_OPENING = re.compile(r"""(?:[bru]|@)?(\\{0,15}+)("{3}|["'`])""")
+_OPENING = re.compile(r"""(?:[bru@]|f(?!.[^"'\n]{0,200}\{))?(\\{0,15}+)("{3}|["'`])""")
 _BARE = re.compile(
     r"""(?:[^\s"'`\\<&;\x02\u3000-\ud7ff，；]++
         | \\(?![\\]*["'/]|\s) | (?<=\w)["'`](?=\w{1,60}+(?![=:])) | <(?![/a-z]+>|/)
@@ -80,6 +87,7 @@ def whole(text: str, segment: Segment) -> Field | None:
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())
     if start >= end or text[start] == MASK:
         return None
+    text = text.replace("\t", " ")
     return Field(text, start, end, Form.HINT, segment.hint, in_table=segment.role is Role.CELL)
 
 
@@ -102,6 +110,10 @@ def read(text: str, label_start: int, link: re.Match[str]) -> Field | None:
         is_said = form is Form.PROSE and kind in ("space", "loose")
         return Field(text, *span, Form.PROSE if is_said else Form.QUOTED, label, label_start)
     end = bare_end(text, start)
+    if kind == "assigned" and regex(r"(?:\A|\n)(?:export )?[A-Z\d_]*\Z").search(before):
+        # A line of an .env file is one value, whatever a URL or a shell would make of it.
+        rest = regex(r"(?<=[A-Z]=)[^\s\x02]{1,200}+(?<![;,\\\"'`])(?![^\r\n])").match(text, start)
+        end = rest.end() if rest else end
     if link["below"]:
         # A value on a line of its own, or else the next key of a mapping.
         if not regex(r"[ \t]*(?:[\r\n\v]|\Z)").match(text, end) or "=" in text[start:end].rstrip(
@@ -118,7 +130,9 @@ def _is_label(kind: str | None, link: re.Match[str], before: str) -> bool:
         return bool(is_alone and regex(r"(?i:set|with)\w*\Z|\.\Z").search(before))
     if kind == "literal" and "," in link[kind][:20] and link[kind][0] != ":":
         # define("DB_PASSWORD", "…"), not a list of names.
-        return bool(regex(r"""(?i:define|set|put|add|env)\w*\(\\*["'][\w.-]*\Z""").search(before))
+        setter = r"""(?:(?i:define|set|put|add|env|fill|type)\w*\(\\*["']#?|["']--)[\w.-]*\Z"""
+        is_list = regex("{quote}-").match(link.string, link.end())
+        return bool(regex(setter).search(before)) and not is_list
     # In /etc/passwd:… the word is a file's name, and in ${PASSWORD:?…} a variable's.
     return not (kind == "colon" and regex(r"(?:\w/|\$\{\w*)\Z").search(before))
 
@@ -175,7 +189,7 @@ def is_code(field: Field) -> bool:
         return False
     value = field.value
     if value in words("code_word") or regex("{expression}").match(value):
-        return not _is_dotted_setting(field)
+        return not _is_setting_like_code(field)
     if not value.isidentifier() or not value.isascii():
         return False
     if regex(r"[A-Z]?[a-z]+\d{2,}|.*\d[A-Za-z].*").fullmatch(value):  # few variables look so
@@ -190,8 +204,10 @@ def is_code(field: Field) -> bool:
     )
 
 
-def _is_dotted_setting(field: Field) -> bool:
+def _is_setting_like_code(field: Field) -> bool:
     """`password: Summer.Time` on a line of its own reads like an attribute, but is a setting."""
+    if regex(r"[A-Za-z]+[(\[]\d{2,}[)\]]|![A-Z]\w+|\([A-Z]\w+\)").fullmatch(field.value):
+        return is_whole_setting(field, field.end)
     match = regex(r"(\w+)(?:\.\w+)+").fullmatch(field.value)
     if (
         not match

@@ -1,11 +1,15 @@
 """Text as the rules read it: one spelling for each digit, space and dash, at the same offsets."""
 
 import re
+import unicodedata
 
 from pii.base.tokens import PLACEHOLDER, TOKEN
 
 # Stands for each character of a token, so that no rule reads a token, or reads past one.
 MASK = "\x02"
+
+# Stands for an accent or vowel sign that is a character of its own, which `\w` would not match.
+_MARK = "\u01c0"
 
 _ASCII = bytes(range(128))
 _DIGIT_ZEROS = "٠۰०০๐"
@@ -18,6 +22,11 @@ _PLAIN = {
     **dict.fromkeys("‘’", "'"),
     **{chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F) if chr(code) not in ",;"},
     **{chr(ord(zero) + digit): str(digit) for zero in _DIGIT_ZEROS for digit in range(10)},
+    **{
+        chr(code): _MARK
+        for code in range(0x300, 0x1E00)
+        if unicodedata.category(chr(code))[0] == "M"
+    },
     "İ": "I",
 }
 # A line break or tab that is written as an escape ends a word, except where the backslash
@@ -37,7 +46,7 @@ def fold(text: str) -> str:
         foreign = text.encode().translate(None, _ASCII).decode()
         for character in _PLAIN.keys() & set(foreign):
             text = text.replace(character, _PLAIN[character])
-    text = text.replace(MASK, " ")
+    text = text.replace(MASK, " ").replace("\0", "\n")
     if "\\" in text:
         text = _WRITTEN_BREAK.sub(_blank, text)
     if "[" in text:

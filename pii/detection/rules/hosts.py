@@ -47,8 +47,8 @@ def _is_plain_host(text: str, start: int, end: int, labels: list[str]) -> bool:
         return False
     if len(last) == 2 and text[end - 2 : end].istitle():  # a missing space: "Ende.Es folgt"
         return False
-    if len(labels) > 2:
-        return True
+    if len(labels) > 2:  # but not a Java package, or a group of the Kubernetes API
+        return first not in ("com", "org") and ".".join(labels[-2:]) not in words("no_host")
     is_attribute = len(last) == 2 and text[start].islower() and not text[start:end].islower()
     is_known = first in words("code_object") or ".".join(labels) in words("no_host")
     return not (is_attribute or is_known or (len(first) < 2 and last != "org"))

@@ -15,7 +15,10 @@ from pii.detection.rules.numbers import passes_checksum
 _WORD_CHARS = 255
 _LABEL_CHARS = 24
 _HINTED_CHARS = 200
+_VALUE_START = r"(?:{<}|(?<=[A-Z]{3})(?=\d{6}))"
 _GAPS = {Link.NEAR: "{near_gap}", Link.NUMBERED: "{numbered_gap}"}
+# What spreadsheets make of an id that they take for an amount.
+_FORMATTED_NUMBER = r"(?:\d{1,3}(?:[,.' ]\d{3}){2,6}|\d{1,19}(?=\.))(?:\.00?)?"
 _PLAIN_LABEL = re.compile(r"""[\\"'*\s]*[:=#][\\"'*\s]*""")
 
 
@@ -72,6 +75,13 @@ class Matcher:
         if self._is_field:
             field = fields.whole(text, segment)
             return FIELD_CHECKS[self._rule.check](field) if field else ()
+        if regex(_FORMATTED_NUMBER).fullmatch(text):
+            digits = regex(r"\.0+\Z(?<!\.000)|\D").sub("", text)
+            if self._hinted(digits) == [(0, len(digits))]:
+                return ((0, len(text)),)
+        return self._hinted(text)
+
+    def _hinted(self, text: str) -> list[Span]:
         # A hint says little about what comes late in a long text.
         found = regex(f"{{<}}(?:{self._value})").finditer(text)
         values = takewhile(lambda value: value.start() < _HINTED_CHARS, found)
@@ -102,7 +112,7 @@ class Matcher:
     def _link(self) -> re.Pattern[str]:
         if self._is_field:
             return regex(fields.LINK)
-        return regex(f"{_GAPS[self._rule.link]}{{<}}(?P<v>{self._value})")
+        return regex(f"{_GAPS[self._rule.link]}{_VALUE_START}(?P<v>{self._value})")
 
 
 @cache

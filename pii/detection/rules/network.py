@@ -13,12 +13,13 @@ _LOCAL_AUTHORITY = re.compile(
 _HOST_NAME = re.compile(r"\[[0-9A-Fa-f:.%\w]+\]|\w")
 _VERSION_BEFORE = re.compile(
     r"""(?:(?i:version|\bver|\bv|release|\bbuild|firmware|\brev|\bsection|\bclause|chapter|paragraph
-        |\boid|\bstep)s?\b[_"'\ :=.(-]{0,5}|§\ ?|[=~<>]=\ ?|\b[A-Z][a-z][A-Za-z]+/)\Z""",
+        |\boid|\bstep)s?\b[_"'\ :=.(-]{0,5}|§\ ?|\.so\.|[=~<>]=\ ?|\b[A-Z][a-z][A-Za-z]+/)\Z""",
     re.VERBOSE,
 )
 _VERSION_AFTER = re.compile(
     r"(?<=\b\d\.\d\.\d\.\d)-\d\b(?!\.\d)|[-+~.]\d*(?:ubuntu|deb|dfsg|el\d|rc|beta|alpha|jar|tar|zip|whl|dist)"
 )
+_OUTLINE_NUMBER = re.compile(r"[1-9](?:\.(?:1\d|[1-9])){3}")
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -55,7 +56,8 @@ def url(text: str, start: int, end: int) -> Sequence[Span]:
         not _HOST_NAME.match(authority) or _LOCAL_AUTHORITY.fullmatch(authority)
     ):
         return ()
-    if authority.partition(":")[0].lower() in words("no_host"):
+    name = authority.partition(":")[0] or ".".join(value.partition("/")[0].split(".")[-2:])
+    if name.lower() in words("no_host"):
         return ()
     return ((start, start + len(value)),)
 
@@ -76,7 +78,20 @@ def ipv4(text: str, start: int, end: int) -> Sequence[Span]:
         before = text[max(start - 16, 0) : start]
         if _VERSION_BEFORE.search(before) or _VERSION_AFTER.match(text, end):
             return ()
+        if _OUTLINE_NUMBER.fullmatch(text, start, end) and _is_section(text, start, end):
+            return ()
     return ((start, end),)
+
+
+def _is_section(text: str, start: int, end: int) -> bool:
+    before = text[max(start - 16, 0) : start]
+    if regex(r"(?i)\b{outline_word}s?\.? \Z").search(before):
+        return True
+    is_resolver = len(set(text[start:end].split("."))) <= 2 and text[start] in "1489"
+    is_heading = regex(r"(?:\A|\n)(?:#{1,6} |\*\*| {0,8})\Z").search(before) and regex(
+        r"\.?[ \t]{1,4}{upper}[a-zß-ÿа-я]+\b(?![.\d-])"
+    ).match(text, end)
+    return bool(is_heading) and not is_resolver
 
 
 def ipv6(text: str, start: int, end: int) -> Sequence[Span]:

@@ -51,7 +51,7 @@ def cards(text: str, start: int, end: int) -> Sequence[Span]:
         # Four groups are far more common than five, whose last is more often the security code.
         for count in (4, 5, 3, 1):
             span = group.start(), groups[min(first + count, len(groups)) - 1].end()
-            if _is_card(text[slice(*span)]):
+            if _is_card(regex(r" ?\r?\n").sub(" ", text[slice(*span)])):
                 spans.append(span)
                 break
     # In a long row of numbers, one in ten windows passes the check by chance.
@@ -77,7 +77,7 @@ def iban(text: str, start: int, end: int) -> Sequence[Span]:
     from stdnum import iban as standard
 
     for group in reversed(list(regex("[A-Za-z0-9]+").finditer(text, start, end))):
-        value = regex("[ .-]").sub("", text[start : group.end()]).upper()
+        value = regex(r"[\s.-]").sub("", text[start : group.end()]).upper()
         if len(value) < 15:
             break
         remainder = int("".join(str(int(c, 36)) for c in value[4:] + value[:4])) % 97

@@ -9,11 +9,16 @@ from pii.detection.rules.fields import Field, Form, ends_line, is_code, is_place
 
 _HOME_PREFIX = re.compile(
     r"""(?: (?:\\\\\?\\)?\b[A-Z]: | /mnt/[a-z] | /cygdrive/[a-z] | (?<![\w.])/[a-z](?=/Users)
-          | /(?:var|usr|export) (?=/home) | /System/Volumes/Data )?
+          | /(?:var|usr|export|data|nfs|net|srv|gpfs|cluster) (?=/home)
+          | /System/Volumes/Data | /Volumes/Macintosh\ HD )?
         (?:\\*/|\\+) (?:home|Users|Documents\ and\ Settings) (?:\\*/|\\+) \Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NAME = r"{name_word}(?:,? (?:{name_particle} ){0,2}{name_word}(?![:=])){0,4}"
+_WHOLE_NAME = (
+    r"{name_word}(?:(?:,? +|,)(?:{name_particle} +){0,2}{name_word}){0,4}(?: \d(?:nd|rd|th))?"
+)
+_CAPTION = r"(?i)\b(?:first|last|sur|fore|user|full|given|family|middle|nick|vor|nach)?names?\b"
 _ACCOUNT = r"[^\W_][\w.$+-]{0,63}(?:\\{1,2}[\w.$-]{1,63})?"
 _FREE_TEXT_CHARS = 300
 
@@ -106,10 +111,11 @@ def name(field: Field) -> Sequence[Span]:
     if not field.is_delimited:
         return _bare_name(field)
     value = field.value
-    if not regex(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f .,'-]){0,79}").fullmatch(value):
+    if not regex(r"[^\W\d_](?:[^\W\d_]|[ .,'/()\"-]){0,79}").fullmatch(value):
         return ()
     said = value.lower().split()
-    is_caption = "name" in value.lower() or (len(said) > 1 and said[0] in words("common_word"))
+    is_sentence = len(said) > 1 and said[0] in words("common_word") and not value.istitle()
+    is_caption = is_sentence or regex(_CAPTION).search(value)
     if is_caption or len(said) > 6 or is_placeholder(value) or value in words("code_word"):
         return ()
     return field.spans
@@ -124,7 +130,7 @@ def _bare_name(field: Field) -> Sequence[Span]:
     first = match[0].split()[0].lower()
     if (
         first in words("common_word")
-        or "name" in first
+        or regex(_CAPTION).search(first)
         or field.text.startswith(("(", "_"), match.end())
     ):
         return ()
@@ -138,7 +144,9 @@ def full_name(field: Field) -> Sequence[Span]:
     if not field.is_delimited:
         spans = _bare_name(field)
     else:
-        match = regex(rf"({_NAME})(?: ?[<(].*)?").fullmatch(field.text, field.start, field.end)
+        match = regex(rf"({_WHOLE_NAME})(?: ?[<(].*)?").fullmatch(
+            field.text, field.start, field.end
+        )
         spans = (match.span(1),) if match else ()
     return [span for span in spans if _is_personal(field.text[slice(*span)])]
 

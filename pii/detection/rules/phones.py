@@ -19,6 +19,8 @@ _NO_PHONE = r"""(?x:
     {date}(?!.?\d) | {date}\ \d\d: | (?:19|20)\d\d\ ?-\ ?(?:19|20)\d\d(?!.?\d)
   | \d+\.\d{1,2}(?![\d.]) | \d{1,3}(?:\.\d{1,3}){3}(?![\d.])
 )"""
+_DUMP = r"(?:\d\d ){5} (?!0[1-9](?: \d\d){4}(?! ))[\da-f]{2} [\da-f]{2}\b"
+_LISTED = r"(?: ?[,;/] ?| (?:or|and|oder|ou|o|или) )({phone_number})"
 _FEWEST_DIGITS = 7
 _MOST_DIGITS = 15
 
@@ -61,7 +63,7 @@ def _is_possible(written: str, number: "PhoneNumber") -> bool:
 
 def national(text: str, start: int, end: int) -> Sequence[Span]:
     """A number with a leading 0 that is valid in some country."""
-    if regex("{date}").match(text, start):
+    if regex("{date}").match(text, start) or regex(_DUMP).match(text, start):
         return ()
     for stop in _group_ends(text, start, end):
         groups = _GROUP.findall(text[start:stop])
@@ -69,7 +71,7 @@ def national(text: str, start: int, end: int) -> Sequence[Span]:
         if not 9 <= len(digits) <= 12 or _is_counting(groups):
             continue
         # Many short groups are a table or a dump, unless another phone number follows.
-        if stop < end and not regex(r" (?:0[1-9]|\d{4}(?!.?\d))|/").match(text, stop):
+        if stop < end and not regex(r" (?:0[1-9]|(?:19|20)\d\d(?!.?\d))|/").match(text, stop):
             continue
         if any(plan.fullmatch(digits) for plan in _national_plans()):
             return _with_extension(text, start, stop)
@@ -99,6 +101,16 @@ def _is_counting(groups: list[str]) -> bool:
 
 
 def labelled(text: str, start: int, end: int) -> Sequence[Span]:
+    """The number after a label, and those that are listed with it."""
+    spans = list(_plausible(text, start, end))
+    while spans and (more := regex(_LISTED).match(text, spans[-1][1])):
+        if not (found := _plausible(text, *more.span(1))):
+            break
+        spans += found
+    return spans
+
+
+def _plausible(text: str, start: int, end: int) -> Sequence[Span]:
     """After a word such as "phone", any number of a phone's length but a date or an amount."""
     if regex(_NO_PHONE).match(text, start):
         return ()

@@ -15,6 +15,7 @@ from pii.base.files import write_atomically
 from pii.base.paths import cache_dir
 from pii.detection.rules.catalog import Link, expand, phrases, rules, source_digest
 from pii.detection.rules.cues import is_unspaced, spellings
+from pii.detection.rules.folding import fold
 
 # A hit is one integer, so that hits sort quickly. From the top: the offset at which it ends, the
 # length of the cue (0 for a trigger), the bytes that it took in after the cue, and the rule.
@@ -117,7 +118,9 @@ def _expressions() -> Iterator[tuple[str, int]]:
     for index, rule in enumerate(rules()):
         for trigger in rule.triggers:
             yield _FOREIGN_LETTER.sub(_either_case, expand(trigger)), index
-        for cue in sorted({form for listed in phrases(rule.cues) for form in spellings(listed)}):
+        for cue in sorted(
+            {form for listed in phrases(rule.cues) for form in map(fold, spellings(listed))}
+        ):
             for expression, overrun in _cue_expressions(cue, rule.link):
                 yield expression, len(cue) << LENGTH_SHIFT | overrun << _OVERRUN_SHIFT | index
 
