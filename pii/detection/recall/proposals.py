@@ -1,6 +1,5 @@
 """From a span model's proposals to findings and drops."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -23,8 +22,6 @@ from pii.detection.recall.words import WORD, is_ordinary, is_proper
 # A word of the dictionary is far less often a name than a word that is not in it.
 _ORDINARY_BAR = 0.5
 _SHOUTED_BAR = 0.9  # cased models see a name in most headings
-# So is one that no dictionary has, where it stands like a common noun: "the spreadbook".
-_AFTER_ARTICLE = re.compile(r"\b(?:[Tt]he|[Aa]n?) \Z")
 # A file's name gives the model next to no context.
 _FILE_NAME_BAR = 0.6
 # Of the threshold. Weaker proposals would bury the ones that are worth a reviewer's time.
@@ -96,9 +93,6 @@ def _bar(segment: Segment, span: Span) -> float:
     if segment.role is Role.NAME:
         return _FILE_NAME_BAR
     words = [word for word in WORD.findall(segment.text, span.start, span.end) if len(word) > 2]
-    is_noun = len(words) == 1 and words[0].islower() and not is_proper(words[0])
-    if is_noun and _AFTER_ARTICLE.search(segment.text, max(0, span.start - 5), span.start):
-        return _ORDINARY_BAR
     if any(is_proper(word) or not is_ordinary(word) for word in words):
         return 0.0
     shouted = all(map(str.isupper, words)) and any(len(word) > 4 for word in words)

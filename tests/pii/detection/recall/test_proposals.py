@@ -107,9 +107,9 @@ def test_a_lone_surname_is_a_person_like_its_full_name():
     assert [finding.type for finding in detection.findings] == [PERSON, PERSON]
 
 
-def test_a_weak_guess_after_an_article_is_a_common_noun():
-    assert judged("The «zorbla» is late", ORG, 0.3)[0] == []
-    assert judged("Ask «zorbla» today", ORG, 0.3)[0] == ["zorbla"]
+def test_a_weak_guess_at_an_everyday_word_is_no_name():
+    assert judged("The «timesheet» is late", ORG, 0.3)[0] == []
+    assert judged("The «zorbla» is late", ORG, 0.3)[0] == ["zorbla"]
 
 
 def test_a_credential_in_code_is_not_taken_for_code():
