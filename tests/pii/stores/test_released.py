@@ -1,0 +1,56 @@
+"""What users stored with a released version opens whole. These fixtures are never made again."""
+
+import shutil
+from contextlib import closing
+
+import pytest
+from msgspec.structs import replace
+
+from pii.base.paths import state_dir
+from pii.base.tokens import TOKEN
+from pii.review.desk import Desk
+from pii.review.sample import rounds
+from pii.run.publish import republish
+from pii.run.restore import restore_file
+from pii.stores.database import FORMAT_VERSION
+from pii.stores.jobs import JobList
+from tests.support.jobs import Output
+from tests.support.released import FILES, FIXTURES, use_fixture_key
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def desk(request):
+    shutil.copytree(FIXTURES / str(request.param), state_dir(), dirs_exist_ok=True)
+    use_fixture_key()
+    with closing(JobList()) as jobs, closing(Desk(jobs.recent()[0].id)) as opened:
+        yield opened
+
+
+def test_items_decisions_sample_and_log_are_all_there(desk):
+    assert {item.path: (item.status, item.reason) for item in desk.store.items()} == {
+        "InesVogt.txt": ("ok", None),
+        "people.json": ("ok", None),
+        "staff.csv": ("ok", None),
+        "doubt.txt": ("quarantined", "verifier"),
+        "private.txt": ("quarantined", "rejected"),
+        "empty.txt": ("skipped", None),
+    }
+    assert desk.state.decisions[0].note == "a code name"
+    assert desk.next_redo().action.text == "project"
+    assert [(len(drawn.readings), drawn.read) for drawn in rounds(desk)] == [(2, 1)]
+    assert desk.store.log.check().broken_at is None
+    assert {entry.who for entry in desk.store.log.entries()} == {"An invented auditor"}
+
+
+def test_the_output_is_written_again_and_its_tokens_restore(desk, tmp_path):
+    desk.store.save_job(replace(desk.job, out=str(tmp_path / "out")))
+    republish(desk.job.id)
+    copies = Output(tmp_path / "out").copies
+    assert {TOKEN.sub(r"<\1>", path): data.decode() for path, data in copies.items()} == {
+        "<PERSON>.txt": "[PII_PERSON_1] of [PII_ORG_1], [PII_EMAIL_1], runs project [PII_OTHER_1] "
+        "in Court.",
+        "people.json": '{"name": "[PII_PERSON_3]", "card": "[PII_CREDIT_CARD_1]"}',
+        "staff.csv": "id;mail\n1;[PII_EMAIL_2]\n2;[PII_EMAIL_1]\n",
+    }
+    restored = {restore_file(data, "-", desk.job.id).text for data in copies.values()}
+    assert restored == {FILES[name] for name in ("InesVogt.txt", "people.json", "staff.csv")}
