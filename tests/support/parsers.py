@@ -12,3 +12,7 @@ def misbehave(task, shared):
     if task == "raise":
         raise ValueError("a message that quotes the document")
     return task.upper()
+
+
+def die(task, shared):
+    os._exit(1)

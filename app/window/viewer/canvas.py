@@ -51,6 +51,7 @@ class Canvas(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self._image = self._scaled = QImage()
+        self._why = ""
         self._zoom = 1.0
         self._frames: list[Frame] = []
         self._pressed: QPointF | None = None
@@ -59,6 +60,10 @@ class Canvas(QAbstractScrollArea):
     def show_image(self, image: QImage) -> None:
         self._image, self._scaled, self._draft = image, QImage(), None
         self._fit()
+
+    def show_nothing(self, why: str = "") -> None:
+        self._why = why
+        self.show_image(QImage())
 
     def show_frames(self, frames: list[Frame]) -> None:
         self._frames = frames
@@ -93,6 +98,8 @@ class Canvas(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colours().hover))
             if self._image.isNull():
+                painter.setPen(QColor(colours().muted))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._why)
                 return
             page = self.page()
             painter.fillRect(page, Qt.GlobalColor.white)

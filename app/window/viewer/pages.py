@@ -1,6 +1,5 @@
 """The pages and pictures of an item, before and after, with their boxes."""
 
-import threading
 from functools import partial
 from typing import NamedTuple
 
@@ -18,15 +17,15 @@ from app.window.kit.theme import Tone, type_ink
 from app.window.viewer.canvas import INK, Canvas, Frame
 from app.window.viewer.compare import TITLES, titled
 from app.window.viewer.loading import Loaded
+from app.window.work.pages import PageRenderer
 from pii.base.findings import PiiType
 from pii.formats.document import Box, Picture
-from pii.review.desk import Desk
-from pii.review.pages import Page, show_page
+from pii.review.pages import Page
+from pii.run.progress import Monitor
 from pii.stores.decisions import Place
 
 _ZOOMS = 0.5, 6.0
 _ZOOM_STEP = 1.25
-_rendering = threading.Lock()  # PDFium serves one thread at a time
 
 
 class _Rendered(NamedTuple):
@@ -34,9 +33,8 @@ class _Rendered(NamedTuple):
     images: tuple[QImage, QImage]
 
 
-def _render(desk: Desk, item_id: str, number: int) -> _Rendered:
-    with _rendering:
-        page = show_page(desk, item_id, number)
+def _render(renderer: PageRenderer, item_id: str, number: int, monitor: Monitor) -> _Rendered:
+    page = renderer.render(item_id, number, monitor)
     view = page.view
     return _Rendered(page, (QImage.fromData(view.original), QImage.fromData(view.sanitized)))
 
@@ -46,9 +44,11 @@ class Pages(QWidget):
     box_drawn = Signal(object)
     turned = Signal()
 
-    def __init__(self, desk: Desk, focus: Focus, commands: Commands) -> None:
+    def __init__(self, job_id: str, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._desk, self._focus = desk, focus
+        self._focus = focus
+        renderer = self._renderer = PageRenderer(job_id)
+        self.destroyed.connect(lambda: renderer.close())
         self._loaded: Loaded | None = None
         self.page: Page | None = None
         self._renders = Latest(self)
@@ -120,15 +120,16 @@ class Pages(QWidget):
 
     def _turn_to(self) -> None:
         self.page = None
+        self.problem.say("")
         for canvas in self.canvases:
-            canvas.show_image(QImage())
+            canvas.show_nothing("Drawing the page…")
         self._render()
         self.turned.emit()
 
     def _render(self) -> None:
         if self._loaded:
-            work = partial(_render, self._desk, self._loaded.view.item.id, self.number)
-            self._renders.ask(lambda _: work(), self._show_page, self._fail)
+            work = partial(_render, self._renderer, self._loaded.view.item.id, self.number)
+            self._renders.ask(work, self._show_page, self._fail)
 
     def _show_page(self, rendered: _Rendered) -> None:
         self.page = rendered.page
@@ -139,7 +140,12 @@ class Pages(QWidget):
         self.turned.emit()
 
     def _fail(self, error: Exception) -> None:
+        """A page from before the last decision must not pass for what is written."""
+        self.page = None
+        for canvas in self.canvases:
+            canvas.show_nothing()
         self.problem.say(explain(error), Tone.WARNING)
+        self.turned.emit()
 
     def _boxes(self) -> list[tuple[QRectF, str, Place]]:
         pairs = zip(self.page.view.boxes, self.page.places, strict=True) if self.page else ()

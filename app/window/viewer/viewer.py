@@ -29,7 +29,8 @@ class Viewer(Surface):
         super().__init__()
         self._commands = commands
         self._wants_pages: bool | None = None
-        self.text, self.pages, self.empty = Comparison(), Pages(desk, focus, commands), EmptyState()
+        self.text, self.empty = Comparison(), EmptyState()
+        self.pages = Pages(desk.job.id, focus, commands)
         self.reader = Reader(self, desk, focus, self.text)
         self._body = QStackedWidget()
         for part in (self.empty, self.text, self.pages):

@@ -1,4 +1,5 @@
 import io
+import multiprocessing
 
 import pytest
 from PIL import Image
@@ -8,6 +9,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from tests.support.jobs import sanitize, write_files
+from tests.support.parsers import die
 from tests.support.window import open_dialog
 
 MAIL = "ines.vogt@norvane.example"
@@ -29,6 +31,8 @@ def letter():
 def pages(user, tmp_path):
     sanitize(write_files(tmp_path / "in", {"letter.pdf": letter()}), tmp_path / "out")
     user.open(tmp_path / "out")
+    # Text is also missing when the file failed or could not be shown, and this says why.
+    assert user.page.reader.loaded, user.page.viewer.empty.text()
     assert "Page 2\nThe second page" in user.texts[0]
     user.press("V")
     return user.page.viewer.pages
@@ -63,3 +67,15 @@ def test_boxes_are_found_and_drawn_and_a_picture_is_kept(user, pages):
 
     user.press("]", "B", "Left", "Shift+Down", "Return")
     assert [box.page for box in user.page.reader.loaded.outline.boxes] == [0, 1]
+
+
+def test_a_page_whose_process_dies_costs_that_page_only(user, pages, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("app.window.work.pages._render", die)
+        user.press("]")
+    assert pages.page is None
+    assert "This page cannot be shown" in pages.problem.text()
+    user.press("[")
+    assert (pages.problem.text(), len(pages.page.places)) == ("", 1)
+    user.press("Ctrl+W")
+    assert multiprocessing.active_children() == []
