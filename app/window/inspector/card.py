@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app import wording
 from app.window.commands import Command, Commands
-from app.window.job.focus import Focus, Hidden, OnPicture, Scattered, Showing, Target
+from app.window.job.focus import MOST_PARTS, Focus, Hidden, OnPicture, Scattered, Showing, Target
 from app.window.kit.background import Latest
 from app.window.kit.labels import ElidedLabel, Label, heading_font, one_line
 from app.window.kit.panels import column
@@ -113,9 +113,7 @@ def _say(target: Target) -> _Said:
             line = "This place caused the quarantine." if doubt else "Your selection."
             return _Said(text, [line], _HIDING)
         case Scattered():
-            return _Said(
-                "Several parts", ["Select within one cell, field or paragraph to hide it."]
-            )
+            return _say_scattered(target)
         case OnPicture(_, picture, True):
             return _Said(
                 f"Picture: {picture.where}", ["This picture is kept, with its findings boxed."]
@@ -126,6 +124,14 @@ def _say(target: Target) -> _Said:
         case DropGroup():
             return _say_drop(target)
     return _Said("Nothing selected", [_HINT])
+
+
+def _say_scattered(selection: Scattered) -> _Said:
+    if selection.can_be_hidden:
+        line = "Each cell, field or paragraph gets a token of its own."
+        return _Said(f"{wording.count(len(selection.parts), 'part')} to hide", [line], _HIDING[:1])
+    too_many = f"Select at most {MOST_PARTS} cells, fields or paragraphs to hide them."
+    return _Said("Several parts", [too_many if selection.parts else "All of them are hidden."])
 
 
 def _say_drop(group: DropGroup) -> _Said:

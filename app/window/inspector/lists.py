@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
@@ -24,6 +25,7 @@ from pii.stores.records import Value
 _SHORT_NAMES: dict[str, str] = {
     Detector.RECURRENCE: "repeat",
     Detector.PATTERN: "pattern",
+    Detector.FORMAT: "field",
     Detector.LITERAL: "escaped",
 }
 
@@ -65,7 +67,7 @@ class FindingList(_Listed):
         self.list.selectionModel().selectionChanged.connect(self._chosen)
         reader.changed.connect(self._show)
         focus.changed.connect(self._follow)
-        self.empty.say("values", "No item is open")
+        self.empty.say("values", "No text to show")
 
     def _show(self) -> None:
         view = self._reader.loaded.view if self._reader.loaded else None
@@ -77,18 +79,20 @@ class FindingList(_Listed):
         if view:
             self.empty.say("values", "No findings", "Nothing that is shown here was replaced.")
         else:
-            self.empty.say("values", "No item is open")
-        self._fill(view.outcome.values if view else [])
+            self.empty.say("values", "No text to show")
+        self._fill(_distinct(view.outcome.values) if view else [])
         self._follow()
 
     def _follow(self) -> None:
         target = self._focus.target
-        row = target.span.value if isinstance(target, Hidden) else None
-        self._go_quietly(row if row is not None and row < len(self.list.rows) else None)
+        text = target.text if isinstance(target, Hidden) else None
+        rows = (row for row, value in enumerate(self.list.rows) if value.text == text)
+        self._go_quietly(next(rows, None) if text else None)
 
     def _chosen(self) -> None:
         if self._view and not self._is_filling and (rows := self.list.selected_rows()):
-            span = next(span for span in self._view.outcome.spans if span.value == rows[0])
+            outcome, text = self._view.outcome, self.list.rows[rows[0]].text
+            span = next(span for span in outcome.spans if outcome.values[span.value].text == text)
             self._reader.visit(self._view.place(span.segment, span.start, span.end))
 
 
@@ -121,7 +125,7 @@ class DropList(_Listed):
             self._loads.ask(lambda _: work(), self._show, self._fail)
         else:
             self._loads.cancel()
-            self.empty.say("values", "No item is open")
+            self.empty.say("values", "No text to show")
             self._fill([])
 
     def _item_changed(self) -> None:
@@ -153,6 +157,15 @@ class DropList(_Listed):
     def _chosen(self) -> None:
         if not self._is_filling and (rows := self.list.selected_rows()):
             self.chosen.emit(self.list.rows[rows[0]])
+
+
+def _distinct(values: Sequence[Value]) -> list[Value]:
+    """A value has one row, even if detectors disagreed on its type."""
+    rows: dict[str, Value] = {}
+    for value in values:
+        first = rows.get(value.text)
+        rows[value.text] = replace(first, count=first.count + value.count) if first else value
+    return list(rows.values())
 
 
 def _describe_value(value: Value) -> Look:

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from app import wording
 from app.window.commands import Command, Commands
-from app.window.job.focus import Focus, Hidden, OnPicture, Showing
+from app.window.job.focus import Focus, Hidden, OnPicture, Scattered, Showing
 from app.window.job.open_job import OpenJob
 from app.window.job.questions import DecisionDialog
 from app.window.kit.dialogs import show_error
@@ -109,6 +110,7 @@ class Edits:
         ):
             offer(here, partial(perform, False), partial(self._when, applies))
             offer(everywhere, partial(perform, True), partial(self._when, applies))
+        offer(Command.HIDE, self._hide_parts, partial(self._when, self._has_parts))
         offer(Command.PROMOTE, self._promote, partial(self._when, self._can_be_promoted))
 
     def draw(self, item_id: str, box: Box) -> None:
@@ -119,6 +121,9 @@ class Edits:
 
     def _is_showing(self) -> bool:
         return isinstance(self._focus.target, Showing)
+
+    def _has_parts(self) -> bool:
+        return isinstance(self._focus.target, Scattered) and self._focus.target.can_be_hidden
 
     def _is_hidden(self) -> bool:
         return isinstance(self._focus.target, Hidden)
@@ -137,6 +142,21 @@ class Edits:
             known = target.doubt.type if target.doubt else None
             action = Hide(target.text, known or PiiType.PERSON, target.place, everywhere)
             self._clerk.take_text(action, ask_type=known is None)
+
+    def _hide_parts(self) -> None:
+        clerk, target = self._clerk, self._focus.target
+        parts = target.parts if isinstance(target, Scattered) else []
+        said = f"Saved: {wording.count(len(parts), 'part')} hidden. Undo takes back one at a time."
+
+        def hide(type: PiiType, desk: Desk) -> None:
+            for part in parts:
+                desk.decide(Hide(part.text, type, part.place, everywhere=False))
+
+        def agreed(type: PiiType) -> None:
+            clerk.take(partial(hide, type), partial(clerk.said.emit, said))
+
+        subject = "  ·  ".join(part.text for part in parts)
+        DecisionDialog(clerk.page, "Hide here", subject, PiiType.OTHER, None, agreed).open()
 
     def _keep(self, everywhere: bool) -> None:
         if isinstance(target := self._focus.target, Hidden | Showing):

@@ -10,6 +10,9 @@ from pii.review.drops import DropGroup
 from pii.stores.decisions import Place
 from pii.stores.records import Span, Value
 
+# Each part of a selection is a decision, with an entry in the audit log.
+MOST_PARTS = 200
+
 
 @dataclass(frozen=True)
 class Hidden:
@@ -34,6 +37,12 @@ class Showing:
 @dataclass(frozen=True)
 class Scattered:
     """A selection that runs over several segments."""
+
+    parts: list[Showing]  # what is not hidden in them yet
+
+    @property
+    def can_be_hidden(self) -> bool:
+        return 0 < len(self.parts) <= MOST_PARTS
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ _STAND_INS = (
     | dict.fromkeys("\r\u2028\u2029", "\n")
     | dict.fromkeys("\ufdd0\ufdd1\ufffc\ufffe", "\ufffd")
     | {"\ufeff": _INVISIBLE}
+    # These turn what follows backwards, and a reviewer would not know a name when they saw it.
+    | {"\u202d": "⇉", "\u202e": "⇇"}
 )
 _SPECIAL = re.compile(f"[{''.join(_STAND_INS)}]")
 

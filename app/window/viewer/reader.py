@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QObject, Signal
 
-from app.window.job.focus import Focus, Hidden, Scattered
+from app.window.job.focus import MOST_PARTS, Focus, Hidden, Scattered, Showing
 from app.window.kit.background import Latest
 from app.window.viewer.compare import Comparison
 from app.window.viewer.loading import Loaded, load, load_next_with_findings
@@ -180,10 +181,14 @@ class Reader(QObject):
             self._mark()
 
     def _picked(self, spots: list[Spot]) -> None:
-        if self.loaded and len(spots) == 1:
+        if not (self.loaded and spots):
+            self._focus.set(None)
+        elif len(spots) == 1:
             self._focus.set(self.loaded.target_at(spots[0]))
         else:
-            self._focus.set(Scattered() if spots else None)
+            showing = (spot for spot in spots if self.loaded.sheet.span_at(spot) is None)
+            targets = map(self.loaded.target_at, islice(showing, MOST_PARTS + 1))
+            self._focus.set(Scattered([one for one in targets if isinstance(one, Showing)]))
 
     def _marked(self) -> Spot | None:
         place, view = self._focus.place, self.loaded and self.loaded.view

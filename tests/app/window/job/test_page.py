@@ -8,7 +8,7 @@ from pii.base.status import Status
 from pii.review.sample import draw_sample
 from pii.run import publish
 from tests.support.desks import reviewed
-from tests.support.jobs import snapshot
+from tests.support.jobs import sanitize, snapshot, write_files
 from tests.support.window import open_dialog
 
 
@@ -143,3 +143,21 @@ def test_the_list_follows_items_that_come_and_go(user, job):
     user.wait()
     assert "agenda.txt" not in user.listed
     assert (user.listed[-1], user.selected) == ("new.txt", selected)
+
+
+def test_a_selection_over_several_cells_hides_what_shows_of_each(user, tmp_path):
+    table = "code,mail,site\nKestrel,ines@example.org,North gate\nWren,,South gate\n"
+    sanitize(write_files(tmp_path / "in", {"a.csv": table}), tmp_path / "out")
+    user.open(tmp_path / "out")
+    user.panes[0].select(user.texts[0].index("Kestrel"), user.texts[0].index(" gate"))
+    user.press("H", "Return")
+    user.wait_for_output()
+    written = (tmp_path / "out/files/a.csv").read_text().splitlines()
+    assert written[1:] == ["[PII_OTHER_1],[PII_EMAIL_1],[PII_OTHER_2] gate", "Wren,,South gate"]
+
+
+def test_another_shelf_is_listed_whole_after_a_filter(user, job):
+    user.open(job.out)
+    user.show_item("plain")
+    user.press("Ctrl+1")
+    assert (user.page.sidebar.filter.text(), len(user.listed)) == ("", 2)

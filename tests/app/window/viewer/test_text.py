@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.window.job.focus import Scattered
-from app.window.viewer.offsets import LONGEST_LINE
+from app.window.viewer.offsets import LONGEST_LINE, ShownText
 from app.window.viewer.pane import Pane
 from app.window.viewer.sheet import Column
 from pii.formats.pieces import PIECE_CHARS
@@ -44,6 +43,10 @@ def test_offsets_mean_the_same_place_to_qt(themed, before):
     pane.select(*extent)
     assert pane.textCursor().selectedText().replace("\u2029", "") == "Ines😀"
     assert pane.selection() == extent
+
+
+def test_text_cannot_make_itself_be_shown_backwards():
+    assert ShownText("\u202eInes Vogt").display == "⇇Ines Vogt"
 
 
 def test_highlights_are_exact_after_emoji_crlf_and_right_to_left_text(shown):
@@ -99,7 +102,7 @@ def test_captions_say_where_a_segment_is_from_and_show_no_value_on_the_right(sho
     assert f"{MAIL}" in user.texts[0].split("Ulm")[0]
     assert MAIL not in user.texts[1]
     user.panes[0].selectAll()
-    assert user.page.focus.target == Scattered()
+    assert {part.text for part in user.page.focus.target.parts} == {"city", "note", "fine"}
 
 
 def test_the_text_can_be_made_larger(shown):
