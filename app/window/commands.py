@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenuBar, QPushButton, QToolButton, QWidget
 
-from app.window.kit.icons import icon
+from app.window.kit.icons import BESIDE_TEXT, icon
 from app.window.kit.labels import caption, tooltip
 from app.window.kit.theme import Tone
 
@@ -192,6 +192,7 @@ class Commands(QObject):
         button.setProperty("primary", primary)
         if command.icon_name:
             button.setIcon(icon(command.icon_name, Tone.ON_ACCENT if primary else Tone.TEXT))
+            button.setIconSize(BESIDE_TEXT)
         self._bind(button, command)
         return button
 

@@ -12,6 +12,7 @@ from app.window.commands import Command, Commands
 from app.window.help import AboutDialog, ShortcutsDialog
 from app.window.kit.dialogs import confirm, tell
 from app.window.kit.panels import column, holding
+from app.window.kit.theme import Tone
 from app.window.notices import Notices
 from app.window.review.forget import confirm_forget
 from app.window.review.recovery import RecoveryDialog
@@ -48,7 +49,7 @@ class MainWindow(QMainWindow):
         self._place()
         self._show_state()
         self.status.look_around()
-        self.stage.start.setFocus()
+        self.stage.start.first.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._is_at_rest():
@@ -81,7 +82,6 @@ class MainWindow(QMainWindow):
         if len(paths) > 1:
             tell(self, "One at a time", "Put these files in one folder, and drop that.")
         elif paths and self.stage.can_turn:
-            self.notices.clear()
             self.stage.open_path(paths[0])
 
     def _offer(self) -> None:
@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
         offer(Command.IMPORT_JOB, stage.import_job, lambda: stage.can_turn)
         offer(
             Command.CLOSE_JOB,
-            self._close_job,
+            stage.close_page,
             lambda: stage.can_turn and (stage.setup or stage.job_page),
         )
         offer(Command.FORGET_JOB, self._forget, lambda: stage.job_page and self._is_at_rest())
@@ -119,6 +119,10 @@ class MainWindow(QMainWindow):
             changed.connect(self._show_state)
         self.engine.updated.connect(self._stay_open_after)
         self.stage.said.connect(self.status.say)
+        self.stage.left.connect(self.notices.clear)
+        self.stage.decided.connect(self.notices.drop_good_news)
+        self.status.key_missed.connect(self._offer_recovery)
+        self.stage.turned.connect(self.status.look_for_missed_key)
         self.runs.noticed.connect(self.notices.add)
 
     def _place(self) -> None:
@@ -133,8 +137,9 @@ class MainWindow(QMainWindow):
         subject = setup.choices if setup else job
         name = Path(subject.source).name if subject else ""
         self.setWindowTitle(f"{name} – Hushmark" if name else "Hushmark")
-        self.notices.warn_of_flag_mode(subject is not None and subject.mode is Mode.FLAG)
-        self.status.show_job(job, len(page.job.now.listing.by_id) if page else 0)
+        is_flag = subject is not None and subject.mode is Mode.FLAG
+        self.notices.warn_of_flag_mode(is_flag)
+        self.status.show_job(job, len(page.job.now.listing.by_id) if page else 0, is_flag)
         self.commands.refresh()
         if self._is_closing and self._is_at_rest():
             QTimer.singleShot(0, self, self.close)
@@ -160,21 +165,21 @@ class MainWindow(QMainWindow):
 
     def _browse(self, mode: QFileDialog.FileMode) -> None:
         dialog = QFileDialog(self, "Open", fileMode=mode)
-        dialog.fileSelected.connect(self.notices.clear)
         dialog.fileSelected.connect(self.stage.open_path)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _close_job(self) -> None:
-        self.notices.clear()
-        self.stage.close_page()
-
     def _forget(self) -> None:
         if page := self.stage.job_page:
-            confirm_forget(self, page.job.now.job.id, self._close_job, self.stage.start.load)
+            confirm_forget(self, page.job.now.job.id, self.stage.close_page, self.stage.start.load)
+
+    def _offer_recovery(self, why: str) -> None:
+        advice = f"A recovery key goes in under File, {Command.RECOVERY_KEY.title.rstrip('…')}."
+        self.notices.add(f"{why}\n{advice}", Tone.DANGER)
 
     def _recover(self) -> None:
         dialog = RecoveryDialog(self)
+        dialog.recovered.connect(self.notices.clear)
         dialog.recovered.connect(self.status.look_around)
         dialog.recovered.connect(self.stage.start.load)
         dialog.open()

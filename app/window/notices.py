@@ -7,13 +7,15 @@ from app.window.commands import Command, Commands
 from app.window.kit.panels import Banner, column
 from app.window.kit.theme import Tone
 
-_GRAVITY = [Tone.GOOD, Tone.ACCENT, Tone.WARNING, Tone.DANGER]
+_GRAVE = Tone.WARNING, Tone.DANGER
+_GRAVITY = [Tone.GOOD, Tone.ACCENT, *_GRAVE]
 _MOST = 4
 
 
 class Notices(QWidget):
     def __init__(self, commands: Commands) -> None:
         super().__init__()
+        self._commands = commands
         self._said: dict[str, Tone] = {}
         self.flag_mode = Banner()
         self.news = Banner(commands.tool(Command.SHOW_OUTPUT), commands.tool(Command.DISMISS))
@@ -28,9 +30,18 @@ class Notices(QWidget):
             self.clear()
             return
         self._said[text] = tone
-        gravest = max(self._said.values(), key=_GRAVITY.index)
-        self.news.say("\n".join(list(self._said)[-_MOST:]), gravest)
+        self._show()
+
+    def drop_good_news(self) -> None:
+        """After a decision, a run's counts are out of date. Its warnings are not."""
+        self._said = {text: tone for text, tone in self._said.items() if tone in _GRAVE}
+        self._show()
 
     def clear(self) -> None:
         self._said.clear()
-        self.news.say("")
+        self._show()
+
+    def _show(self) -> None:
+        gravest = max(self._said.values(), key=_GRAVITY.index, default=Tone.ACCENT)
+        self.news.say("\n".join(list(self._said)[-_MOST:]), gravest)
+        self._commands.refresh()

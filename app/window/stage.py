@@ -24,6 +24,8 @@ class Stage(QStackedWidget):
     turned = Signal()  # to another page
     changed = Signal()  # something on it
     said = Signal(str)
+    decided = Signal()
+    left = Signal()  # for something else, so that what was said of the last page is no longer true
 
     def __init__(self, commands: Commands, engine: Engine) -> None:
         super().__init__()
@@ -32,6 +34,7 @@ class Stage(QStackedWidget):
         self.setup: SetupPage | None = None
         self.job_page: JobPage | None = None
         self.start = StartPage(commands)
+        self.start.job_chosen.connect(self.left)
         self.start.job_chosen.connect(self.open_job)
         self.addWidget(self.start)
 
@@ -41,6 +44,7 @@ class Stage(QStackedWidget):
 
     def open_path(self, path: str) -> None:
         """An input, an earlier output, a job's id, or a hand-over file."""
+        self.left.emit()
         if path.lower().endswith(SUFFIX):
             self.import_job(Path(path))
         else:
@@ -51,6 +55,7 @@ class Stage(QStackedWidget):
 
     def import_job(self, path: Path | None = None) -> None:
         dialog = ImportDialog(self, path)
+        dialog.imported.connect(self.left)
         dialog.imported.connect(self.open_job)
         dialog.open()
 
@@ -68,6 +73,7 @@ class Stage(QStackedWidget):
 
     def close_page(self) -> None:
         self._openings.cancel()
+        self.left.emit()
         self._clear()
         self._turn_to(self.start)
 
@@ -80,6 +86,7 @@ class Stage(QStackedWidget):
         JobTools(page, self._commands, self._engine)
         update = partial(self._engine.update_output, found.snapshot.job.id)
         page.job.decided.connect(update)
+        page.job.decided.connect(self.decided)
         page.job.changed.connect(self.changed)
         page.said.connect(self.said)
         if not (found.is_published or self._engine.is_running):
@@ -90,7 +97,8 @@ class Stage(QStackedWidget):
         self.addWidget(page)
         self.setCurrentWidget(page)
         self.turned.emit()
-        page.setFocus()
+        # Not by a focus proxy: Tab would skip all that comes before it on the page.
+        page.first.setFocus()
 
     def _clear(self) -> None:
         setup, page, self.setup, self.job_page = self.setup, self.job_page, None, None

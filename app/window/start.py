@@ -27,11 +27,10 @@ class DropArea(QFrame):
         labels = Heading("Drop a folder or a file here", 1.25), Label(hint, Tone.MUTED, wrap=True)
         for label in labels:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        first = commands.button(Command.OPEN_FOLDER, "Open a folder…", primary=True)
-        self.setFocusProxy(first)
+        self.first = commands.button(Command.OPEN_FOLDER, "Open a folder…", primary=True)
         buttons = row(
             None,
-            first,
+            self.first,
             commands.button(Command.OPEN_FILE, "Open a file…"),
             commands.button(Command.TRY_SAMPLE),
             None,
@@ -47,7 +46,7 @@ class StartPage(QWidget):
     def __init__(self, commands: Commands) -> None:
         super().__init__()
         self._drop_area = DropArea(commands)
-        self.setFocusProxy(self._drop_area)
+        self.first = self._drop_area.first
         self.recent = RowList("Recent jobs", _describe)
         self.recent.clicked.connect(self._choose)
         for key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

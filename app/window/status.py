@@ -2,10 +2,11 @@
 
 import re
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from app import wording
+from app.faults import explain
 from app.window.kit.background import in_background
 from app.window.kit.labels import ElidedLabel, IconLabel, Label, one_line, tooltip
 from app.window.kit.panels import holding, row
@@ -20,6 +21,7 @@ from pii.stores.records import Job
 
 _STEPS = 1_000
 _MESSAGE_MS = 7_000
+_KEY_MISSED = "Vault: no key"
 _KEY_IN_FILE = (
     "This machine has no keyring, so the key of the encrypted stores is a file that only you can "
     "read. `hushmark doctor` says where."
@@ -27,6 +29,8 @@ _KEY_IN_FILE = (
 
 
 class StatusBar(QStatusBar):
+    key_missed = Signal(str)  # and why
+
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self._engine = engine
@@ -56,11 +60,17 @@ class StatusBar(QStatusBar):
 
     def look_around(self) -> None:
         """For the key, and for the model that a run would use."""
-        in_background(self, key_place, self._show_key)
+        in_background(self, key_place, self._show_key, self._miss_key)
         in_background(self, _next_sterilizer, self._show_next)
 
-    def show_job(self, job: Job | None, items: int) -> None:
-        self._ran = "  ·  ".join(filter(None, (job.sterilizer, job.server_model))) if job else ""
+    def look_for_missed_key(self) -> None:
+        """Its keyring may have been unlocked since."""
+        if self.vault.text() == _KEY_MISSED:
+            in_background(self, key_place, self._show_key, lambda error: None)
+
+    def show_job(self, job: Job | None, items: int, is_flag: bool) -> None:
+        ran = "  ·  ".join(filter(None, (job.sterilizer, job.server_model))) if job else ""
+        self._ran = RULES_ONLY if is_flag else ran
         self._standing = _about(job, items) if job else ""
         self._show()
 
@@ -72,9 +82,15 @@ class StatusBar(QStatusBar):
 
     def _show_key(self, place: KeyPlace) -> None:
         self.vault.setText(f"Vault: {place}")
-        if place is KeyPlace.FILE:
-            self._lock.set_icon("key", Tone.WARNING)
-            self.vault.setToolTip(tooltip(_KEY_IN_FILE))
+        is_file = place is KeyPlace.FILE
+        self._lock.set_icon(*(("key", Tone.WARNING) if is_file else ("lock", Tone.MUTED)))
+        self.vault.setToolTip(tooltip(_KEY_IN_FILE if is_file else ""))
+
+    def _miss_key(self, error: Exception) -> None:
+        self.vault.setText(_KEY_MISSED)
+        self._lock.set_icon("error", Tone.DANGER)
+        self.vault.setToolTip(tooltip(why := explain(error)))
+        self.key_missed.emit(why)
 
     def _show_next(self, sterilizer: str) -> None:
         self._next = sterilizer

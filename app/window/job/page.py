@@ -36,6 +36,7 @@ class JobPage(QSplitter):
         self._arriving: tuple[Place, bool] | None = None
         self.job, self.focus = OpenJob(self, opened), Focus(self)
         self.sidebar, self.verdict = Sidebar(), VerdictBar(commands)
+        self.first = self.sidebar.items
         self.viewer = Viewer(opened.desk, self.focus, commands, self.verdict)
         self.reader = self.viewer.reader
         self.inspector = Inspector(opened.desk, self.reader, self.focus, commands)
@@ -74,7 +75,6 @@ class JobPage(QSplitter):
             splitter.setChildrenCollapsible(False)
             splitter.setStretchFactor(sizes.index(max(sizes)), 1)
             splitter.setSizes(sizes)
-        self.setFocusProxy(self.sidebar.items)
 
     def _connect(self) -> None:
         self.job.changed.connect(self._show_job)
@@ -117,7 +117,7 @@ class JobPage(QSplitter):
         if shelf is Shelf.VALUES:
             self.values_entered.emit()
         else:
-            self.sidebar.setFocus()
+            self.sidebar.items.setFocus()
 
     def _show_job(self) -> None:
         now = self.job.now

@@ -1,6 +1,6 @@
 """The shelves, and the items on the chosen one."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
@@ -65,7 +65,6 @@ class Sidebar(Surface):
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self.setMinimumWidth(200)
-        self.setFocusProxy(self.items)
 
     def show_state(self, listing: Listing, round: Round | None) -> None:
         if listing is not self._listing or round is not self._round:
@@ -114,9 +113,8 @@ class Sidebar(Surface):
             self._announce()
         else:
             self._listed = self.shelf
-            with QSignalBlocker(self.filter):
-                self.filter.clear()
-            self._fill(fresh=True)
+            # Clearing it fills the list too.
+            self.filter.clear() if self.filter.text() else self._fill(fresh=True)
 
     def _fill(self, fresh: bool = False) -> None:
         """The selection stays. Where it left the shelf, the item that took its place is next."""

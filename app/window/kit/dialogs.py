@@ -59,6 +59,12 @@ class Message(Dialog):
         sign = column(IconLabel(TONE_ICONS.get(tone, "info"), tone, 32), None)
         self.body.addLayout(row(sign, column(self.heading, self.text, None), spacing=14))
 
+    def open(self) -> None:
+        """Qt would make it as high as its text is in a much narrower dialog."""
+        self.ensurePolished()
+        self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
+        super().open()
+
 
 def tell(parent: QWidget | None, title: str, text: str, tone: Tone = Tone.ACCENT) -> Message:
     message = Message(parent, title, text, tone)

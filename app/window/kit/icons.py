@@ -9,6 +9,9 @@ from PySide6.QtSvg import QSvgRenderer
 from app.window.kit.theme import Tone, colours
 from pii.base.paths import RESOURCES
 
+# Wider than it is drawn, since Qt leaves almost no room between a button's icon and its text.
+BESIDE_TEXT = QSize(19, 16)
+
 
 @cache
 def icon(name: str, tone: Tone = Tone.TEXT) -> QIcon:
@@ -36,7 +39,9 @@ class _Engine(QIconEngine):
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
         shade = "disabled" if mode == QIcon.Mode.Disabled else self._tone
-        _renderer(self._name, getattr(colours(), shade)).render(painter, QRectF(rect))
+        square = QRectF(rect)
+        square.setWidth(min(rect.width(), rect.height()))
+        _renderer(self._name, getattr(colours(), shade)).render(painter, square)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)

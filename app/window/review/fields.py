@@ -26,7 +26,7 @@ def form(*rows: tuple[str, Part]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for title, part in rows:
         field = part if isinstance(part, QWidget) else holding(row(part))
-        field.setAccessibleName(title)
+        (field.focusProxy() or field).setAccessibleName(title)
         layout.addRow(Label(title), field)
     return layout
 

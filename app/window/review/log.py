@@ -15,8 +15,8 @@ _Numbered = tuple[int, Entry]
 _COLUMNS: list[Column[_Numbered]] = [
     Column("No.", lambda row: row[0], 4, ","),
     Column("When", lambda row: readable_time(row[1].time), 22),
-    Column("Who", lambda row: row[1].who, 12),
-    Column("What", lambda row: row[1].summary, 34),
+    Column("Who", lambda row: row[1].who, 10),
+    Column("What", lambda row: row[1].summary, 44),
     Column("Tokens and item ids", lambda row: " ".join([*row[1].tokens, *row[1].items])),
     Column("Note", lambda row: row[1].note),
 ]

@@ -90,6 +90,7 @@ class PolicyDialog(Dialog):
 
     def _lay_out(self) -> None:
         tabs = QTabWidget()
+        tabs.tabBar().setAccessibleName("Parts of the policy")
         tabs.addTab(self.declared, "Always &hide")
         tabs.addTab(self.allowed, "&Allow")
         tabs.addTab(self._types_page(), "&Types")

@@ -1,4 +1,4 @@
-"""The recovery key of the stores: taking it down, and bringing it back."""
+"""The recovery key of the stores: keeping a copy, and bringing it back."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ class RecoveryDialog(WorkingDialog):
             field.setMinimumWidth(field.fontMetrics().horizontalAdvance("W" * 66))
         self.answer = Banner()
         self._section(
-            "Take it down",
+            "Keep a copy",
             "If the keyring is lost, only this key opens the vault and the workspaces. It gives "
             "up every original in them, so keep it away from this machine.",
         )

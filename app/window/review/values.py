@@ -1,5 +1,7 @@
 """The Values view: each distinct value of the job, so that one false alarm is one decision."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import islice, takewhile
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -23,9 +25,9 @@ _MOST_PLACES = 300
 _FILTER_DELAY_MS = 150
 _COLUMNS: list[Column[ValueRow]] = [
     Column("Value", lambda row: row.text),
-    Column("Token", lambda row: row.token or "varies", 22),
+    Column("Token", lambda row: row.token or "varies", 20),
     Column("Type", lambda row: row.type, 14, ink=lambda row: type_ink(row.type)),
-    Column("Detector", lambda row: row.detector, 16),
+    Column("Detector", lambda row: row.detector, 20),
     Column("Lowest score", lambda row: row.score, 12, ".2f"),
     Column("Places", lambda row: row.count, 8, ","),
     Column("Items", lambda row: len(row.items), 7, ","),
@@ -46,6 +48,7 @@ class ValuesView(QWidget):
         self._all: list[ValueRow] = []
         self._loading, self._placing = Task(self), Task(self)
         self.filter = QLineEdit(placeholderText="Filter by value, token, type or detector")
+        self.filter.setAccessibleName("Filter values")
         self.filter.setClearButtonEnabled(True)
         self.table = Table("Values", _COLUMNS, sortable=True)
         self.places = Table("Places of the value", _PLACE_COLUMNS)
@@ -57,7 +60,8 @@ class ValuesView(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self._tables())
-        bar = row(self.filter, self._total, self._retype, self._keep, spacing=10, margin=10)
+        buttons = self._sort_button(), self._retype, self._keep
+        bar = row(self.filter, self._total, *buttons, spacing=10, margin=10)
         self.setLayout(column(bar, self._pages, spacing=0))
         self._connect()
         self._show_places()
@@ -71,7 +75,11 @@ class ValuesView(QWidget):
         )
 
     def focus(self) -> None:
-        self._pages.setFocus()
+        """Until the values are read, their page holds it for them."""
+        if self._pages.currentIndex():
+            self.table.setFocus()
+        else:
+            (self.filter if self._all else self._pages).setFocus()
 
     def current(self) -> ValueRow | None:
         return self.table.current()
@@ -91,16 +99,22 @@ class ValuesView(QWidget):
             splitter.addWidget(table)
             splitter.setStretchFactor(splitter.count() - 1, stretch)
         splitter.setChildrenCollapsible(False)
-        splitter.setFocusProxy(self.table)
         return splitter
 
     def _type_button(self) -> QPushButton:
-        made = QPushButton("Change type")
-        menu = QMenu(made)
-        for type in PiiType:
-            menu.addAction(type).triggered.connect(lambda _=False, type=type: self.retype(type))
-        made.setMenu(menu)
-        return made
+        return _menu_button("Change type", {type: partial(self.retype, type) for type in PiiType})
+
+    def _sort_button(self) -> QPushButton:
+        """The keyboard cannot reach a table's header."""
+        sorts = {one.title: partial(self._sort, number) for number, one in enumerate(_COLUMNS)}
+        return _menu_button("Sort &by", sorts)
+
+    def _sort(self, column: int) -> None:
+        is_count = _COLUMNS[column].number == ","
+        order = Qt.SortOrder.DescendingOrder if is_count else Qt.SortOrder.AscendingOrder
+        self.table.sortByColumn(column, order)
+        self.table.selectRow(0)
+        self.focus()
 
     def _connect(self) -> None:
         delay = QTimer(self, singleShot=True, interval=_FILTER_DELAY_MS)
@@ -142,9 +156,8 @@ class ValuesView(QWidget):
             self._empty.say(
                 "values", "Nothing is hidden", "Values appear here once they are found."
             )
-        had_focus = self._pages.hasFocus()
+        had_focus = self._pages.hasFocus() or self.table.hasFocus()
         self._pages.setCurrentIndex(1 if shown else 0)
-        self._pages.setFocusProxy(self.table if shown else self.filter)
         if had_focus:
             self.focus()
 
@@ -172,3 +185,12 @@ class ValuesView(QWidget):
     def _jump_to_first(self, found: list[Occurrence]) -> None:
         if found:
             self.jump.emit(found[0].place)
+
+
+def _menu_button(text: str, entries: Mapping[str, Callable[[], object]]) -> QPushButton:
+    made = QPushButton(text)
+    menu = QMenu(made)
+    for title, chosen in entries.items():
+        menu.addAction(title).triggered.connect(lambda _=False, chosen=chosen: chosen())
+    made.setMenu(menu)
+    return made

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import structs
@@ -68,7 +69,7 @@ def choices_of(job: Job) -> Choices:
     policy = Path(job.policy_path) if job.policy_path else None
     paths = Path(job.source), Path(job.out)
     choices = Choices(*paths, job.kind, job.mode, job.verify, policy, job.manifest_id is not None)
-    return replace(choices, roe=tuple(map(Path, job.corpus.roe)))
+    return replace(choices, require_signed=job.require_signed, roe=tuple(map(Path, job.corpus.roe)))
 
 
 def plan_for(choices: Choices) -> Plan:
@@ -120,7 +121,8 @@ def _of_manifest(manifest: Manifest, source: Path, kind: JobKind) -> Choices:
 
 
 def _beside(source: Path) -> Path:
-    name = f"{(source.name if source.is_dir() else source.stem) or 'output'}-sanitized"
+    """Not named after the input: this folder is sent out, and that name is often the client's."""
+    name = f"sanitized-{datetime.now().astimezone():%Y-%m-%d}"
     out, number = source.parent / name, 1
     while out.exists():
         number += 1

@@ -92,8 +92,9 @@ class RunControl(QObject):
 
     def _show_choices(self) -> None:
         self._plans.cancel()
-        if choices := self._choices():
-            self._toolbar.show_choice(choices.mode, choices.verify)
+        page = self._stage.job_page
+        if shown := page.job.now.job if page else self._choices():
+            self._toolbar.show_choice(shown.mode, shown.verify)
         self._follow_engine()
 
     def _follow_setup(self) -> None:

@@ -1,5 +1,6 @@
 """The page before a run: what was found, how long it will take, and where the output goes."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,9 +76,11 @@ class SetupPage(QWidget):
         card = Card(column(found, rule(), self.form, *notices, spacing=14, margin=20))
         run = commands.button(Command.RUN, "Run", primary=True)
         run.setMinimumWidth(110)
-        buttons = row(None, commands.button(Command.CLOSE_JOB, "Cancel"), run)
+        cancel = commands.button(Command.CLOSE_JOB, "Cancel")
+        cancel.setAccessibleName(cancel.text())
+        buttons = row(None, cancel, run)
         self.setLayout(centred(column(_title(choices.source), card, buttons, spacing=14), 680))
-        self.setFocusProxy(self.out)
+        self.first = self.out
         self.out.returnPressed.connect(run.click)
         self.check()
 
@@ -95,7 +98,7 @@ class SetupPage(QWidget):
 
     def _form(self, commands: Commands) -> QFormLayout:
         choices = self.choices
-        self.out, browse = QLineEdit(str(choices.out)), QPushButton("Choose…")
+        self.out, browse = QLineEdit(_as_typed(choices.out)), QPushButton("Choose…")
         self.out.setAccessibleName("Output")
         self.out.textEdited.connect(self._out_edited)
         browse.setAccessibleName("Choose the output")
@@ -112,17 +115,18 @@ class SetupPage(QWidget):
         policy.setStretch(0, 1)
         form = QFormLayout()
         form.setSpacing(10)
-        form.addRow(Label("Read as"), self.reading)
-        form.addRow(Label("Output"), row(self.out, browse))
-        form.addRow(Label("Policy"), policy)
+        form.addRow(_caption("Read as"), self.reading)
+        form.addRow(_caption("Output"), row(self.out, browse))
+        form.addRow(_caption("Policy"), policy)
         self.roe, find = ElidedLabel(tone=Tone.MUTED), QPushButton("Choose…")
         find.setAccessibleName("Choose the folder of engagements")
         find.clicked.connect(self._browse_engagements)
         self._engagements = row(self.roe, find)
         self._engagements.setStretch(0, 1)
-        form.addRow(Label("Engagements"), self._engagements)
+        form.addRow(_caption("Engagements"), self._engagements)
         if choices.is_manifest:
             signed = QCheckBox("Run only if its signature is valid")
+            signed.setChecked(choices.require_signed)
             signed.toggled.connect(lambda on: self.choose(replace(self.choices, require_signed=on)))
             form.addRow(Label("Manifest"), signed)
             form.addRow("", Label("It sets the mode and verify itself.", Tone.MUTED))
@@ -135,13 +139,13 @@ class SetupPage(QWidget):
 
     def _browse(self) -> None:
         if self.choices.kind is JobKind.CORPUS:
-            name, _ = QFileDialog.getSaveFileName(self, "The output file", self.out.text())
+            name, _ = QFileDialog.getSaveFileName(self, "The output file", str(self.choices.out))
         else:
             name = QFileDialog.getExistingDirectory(
                 self, "The output folder", str(self.choices.out.parent)
             )
         if name:
-            self.out.setText(str(Path(name)))
+            self.out.setText(_as_typed(Path(name)))
             self.choose(replace(self.choices, out=Path(name)))
 
     def _browse_engagements(self) -> None:
@@ -158,7 +162,7 @@ class SetupPage(QWidget):
         self._defaults.ask(lambda _: work(), self._take_defaults, self._show_problem)
 
     def _take_defaults(self, defaults: Choices) -> None:
-        self.out.setText(str(defaults.out))
+        self.out.setText(_as_typed(defaults.out))
         kept = self.choices
         self.choose(replace(defaults, policy=kept.policy, require_signed=kept.require_signed))
 
@@ -205,6 +209,7 @@ class SetupPage(QWidget):
         self.bytes.value.setText(wording.size(survey.bytes))
         self.time.value.setText("–" if self.no_model.text() else wording.duration(survey.seconds))
         self.kinds.setText(_about_kinds(survey))
+        self.kinds.setVisible(self.choices.kind is not JobKind.CORPUS or survey.unreadable > 0)
         self.warnings.say("\n".join(survey.warnings), Tone.WARNING)
 
 
@@ -218,6 +223,11 @@ def _planned(choices: Choices) -> tuple[Plan, str]:
     return plan, ""
 
 
+def _as_typed(path: Path) -> str:
+    is_at_home = os.name == "posix" and path.is_relative_to(Path.home())
+    return str("~" / path.relative_to(Path.home()) if is_at_home else path)
+
+
 def _typed_path(text: str) -> Path:
     path = Path(text.strip().strip('"'))
     try:
@@ -226,13 +236,20 @@ def _typed_path(text: str) -> Path:
         return path
 
 
+def _caption(text: str) -> Label:
+    """As high as a button, since a form puts its labels at the top of their rows."""
+    label = Label(text)
+    label.setMinimumHeight(label.fontMetrics().height() + 13)
+    return label
+
+
 def _title(source: Path) -> QWidget:
     name = ElidedLabel(source.name or str(source))
     name.setFont(heading_font(name.font(), 1.6))
     sign = IconLabel("folder" if source.is_dir() else "file", Tone.ACCENT, 40)
     title = QWidget()
     title.setLayout(
-        row(sign, column(name, ElidedLabel(str(source), Tone.MUTED), spacing=1), spacing=12)
+        row(sign, column(name, ElidedLabel(_as_typed(source), Tone.MUTED), spacing=1), spacing=12)
     )
     return title
 

@@ -25,6 +25,7 @@ class SettingsDialog(Dialog):
         for page in self.pages:
             self.tabs.addTab(page, page.title)
             page.changed.connect(self.changed)
+            page.changed.connect(lambda: self.problem.say(""))
         self._page = self.pages[0]
         self.tabs.currentChanged.connect(self._turned)
         self.body.addWidget(self.tabs)

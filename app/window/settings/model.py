@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton
 from app import wording
 from app.faults import explain
 from app.window.kit.background import Task
-from app.window.kit.icons import icon
+from app.window.kit.icons import BESIDE_TEXT, icon
 from app.window.kit.labels import ElidedLabel, Label, heading_font
 from app.window.kit.panels import Banner, Card, column, holding, row
 from app.window.kit.theme import Tone
 from app.window.settings.page import SettingsPage
-from pii.base.errors import HushmarkError
+from pii.base.errors import HushmarkError, InputError
 from pii.detection.recall import catalog
 from pii.detection.recall.catalog import Model
 from pii.detection.recall.choose import chosen_model
@@ -28,6 +28,7 @@ _INTRO = (
 )
 _OVERRIDDEN = "PII_RECALL or PII_ADDR is set here, and overrides this choice."
 _STEPS = 1_000
+_LEAST_WEIGHTS = 5_000_000  # each of a model's small files would fill the bar in a blink
 
 
 class ModelCard(Card):
@@ -40,6 +41,7 @@ class ModelCard(Card):
         self.button = QPushButton(verb)
         if in_use or not model.installed:
             self.button.setIcon(icon("check" if in_use else "download"))
+            self.button.setIconSize(BESIDE_TEXT)
         self.button.setAccessibleName(f"{verb}: {model.name}")
         self.button.setAutoDefault(False)
         self.button.setEnabled(not in_use)
@@ -63,6 +65,7 @@ class ModelPage(SettingsPage):
         self._bar.setAccessibleName("Progress of the download")
         self.cancel, self._folder = QPushButton("Cancel"), QPushButton("Use a model in a folder…")
         self._folder.setIcon(icon("folder"))
+        self._folder.setIconSize(BESIDE_TEXT)
         for button, pressed in ((self.cancel, self._cancel), (self._folder, self._pick_folder)):
             button.setAutoDefault(False)
             button.clicked.connect(pressed)
@@ -77,6 +80,10 @@ class ModelPage(SettingsPage):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fill()  # another page may have chosen another backend
+
+    def save(self) -> None:
+        if self._task:
+            raise InputError("Leaving would end the download. Wait for it, or cancel it.")
 
     def use(self, name_or_folder: str) -> None:
         try:
@@ -123,9 +130,10 @@ class ModelPage(SettingsPage):
         task.start(lambda: install(name, progress).model.name, self._installed, self._failed)
 
     def _show_progress(self, name: str, done: int, total: int) -> None:
-        self._bar.setRange(0, _STEPS if total else 0)
+        is_loading = done < total >= _LEAST_WEIGHTS
+        self._bar.setRange(0, _STEPS if is_loading else 0)
         self._bar.setValue(_STEPS * done // max(total, 1))
-        amount = f"{wording.size(done)} of {wording.size(total)}" if total else "preparing"
+        amount = f"{wording.size(done)} of {wording.size(total)}" if is_loading else "preparing…"
         self.doing.setText(f"{name}: {amount}")
 
     def _installed(self, name: str) -> None:
@@ -147,6 +155,7 @@ class ModelPage(SettingsPage):
         self._download.setVisible(task is not None)
         for part in (self._list, self._folder):
             part.setEnabled(task is None)
+        (self.cancel if task else self._folder).setFocus()
 
 
 def _chosen() -> Model | None:

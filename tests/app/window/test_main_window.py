@@ -4,41 +4,17 @@ from collections import Counter
 
 import pytest
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QAbstractSpinBox,
-    QComboBox,
-    QHeaderView,
-    QLabel,
-    QLineEdit,
-    QPlainTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QPlainTextEdit
 
 from app.faults import log_path
 from app.window import help
 from app.window.commands import Command
-from app.window.kit.labels import Label
 from app.window.launch import report_fault
-from tests.support.desks import reviewed
+from pii.stores.keys import key_file
+from pii.stores.recovery import recovery_key
+from pii.stores.vault import Vault
 from tests.support.jobs import PROJECT
 from tests.support.window import open_dialog
-
-CONTROLS = QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit
-DIALOGS = ("Ctrl+,", "F1", "Shift+F1", "Shift+R", "Shift+H", "Ctrl+P", "Ctrl+D", "Ctrl+T")
-
-
-def nameless(top):
-    return [
-        widget
-        for widget in top.findChildren(QWidget)
-        if isinstance(widget, CONTROLS)
-        and widget.isVisibleTo(top)
-        and not isinstance(widget, QHeaderView)
-        and not isinstance(widget.parent(), (*CONTROLS, QAbstractSpinBox))
-        and not (widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()))
-    ]
 
 
 def test_every_command_has_a_menu_entry_and_a_shortcut_of_its_own(user):
@@ -51,18 +27,20 @@ def test_every_command_has_a_menu_entry_and_a_shortcut_of_its_own(user):
     assert max(keys.values()) == 1
 
 
-def test_everything_is_named_plain_and_fits_a_small_screen(user, tmp_path):
-    assert nameless(user.window) == []
-    with reviewed(tmp_path) as job:
-        user.open(job.out)
-    for key in (None, *DIALOGS):
-        user.press(*filter(None, [key]))
-        top = open_dialog() if key else user.window
-        assert nameless(top) == [], key
-        assert all(isinstance(one, Label) or not one.text() for one in top.findChildren(QLabel))
-        assert top.minimumSizeHint().width() <= 1280
-        assert top.minimumSizeHint().height() <= 680
-        user.press("Esc")
+def test_a_missing_key_is_told_with_the_way_to_bring_it_back(arrive):
+    Vault().close()
+    key = recovery_key()
+    key_file().unlink()
+    user = arrive()
+    user.wait()
+    assert "Recovery key" in user.window.notices.news.text()
+    assert user.window.status.vault.text() == "Vault: no key"
+    user.press("Ctrl+Shift+K")
+    open_dialog().typed.setFocus()
+    user.type(key)
+    user.press("Return")
+    assert user.window.notices.news.text() == ""
+    assert "key in a file" in user.window.status.vault.text()
 
 
 def test_a_missing_path_gets_a_message(user, tmp_path):

@@ -1,6 +1,7 @@
 """The dialogs that work on a whole job, as the window wires them."""
 
 import pytest
+from PySide6.QtWidgets import QPushButton
 
 from app.window.commands import Command
 from app.window.review.search import SearchDialog
@@ -26,6 +27,17 @@ def test_a_match_of_the_search_opens_at_its_place(user, job):
     search.table.activated.emit(search.table.currentIndex())
     user.wait()
     assert (user.selected, user.highlighted(1)[-1]) == (["agenda.txt"], "Monday")
+
+
+def test_values_are_sorted_without_a_mouse(user, job):
+    user.open(job.out)
+    user.press("Ctrl+7")
+    values = user.page.centre.currentWidget()
+    sort = next(one for one in values.findChildren(QPushButton) if one.text() == "Sort &by")
+    sort.menu().actions()[0].trigger()
+    texts = [value.text for value in values.table.rows.records]
+    assert texts == sorted(texts, key=str.casefold)
+    assert (values.current().text, values.table.hasFocus()) == (texts[0], True)
 
 
 def test_a_change_of_policy_shows_at_once(user, job):

@@ -1,8 +1,10 @@
 import json
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QCheckBox
 
 from app.window.commands import Command
 from app.window.review.policy import PolicyDialog
@@ -12,8 +14,10 @@ from pii.base.status import Mode, Status
 from pii.run.progress import Phase
 from pii.stores.records import JobKind
 from tests.support.jobs import Output, sanitize, snapshot, write_files
+from tests.support.manifests import manifest_fields, write_manifest
 from tests.support.models import no_models  # noqa: F401
 from tests.support.slow_run import run_slowly
+from tests.support.window import open_dialog
 
 MAIL = "ines.vogt@norvane.example"
 MANIFEST = """freeagent: 1
@@ -31,7 +35,7 @@ sanitize: {{mode: flag}}
 @pytest.fixture
 def folder(tmp_path):
     return write_files(
-        tmp_path / "in", {"a.txt": f"Ask {MAIL} about Kestrel.\n", "b.md": "Fine.\n"}
+        tmp_path / "Kestrel", {"a.txt": f"Ask {MAIL} about Kestrel.\n", "b.md": "Fine.\n"}
     )
 
 
@@ -46,8 +50,10 @@ def drop(window, path):
 def test_a_dropped_folder_is_described_then_run_with_a_declared_term(user, folder, tmp_path):
     drop(user.window, folder)
     user.wait()
-    setup, out = user.window.stage.setup, tmp_path / "in-sanitized"
-    assert (setup.items.value.text(), setup.out.text()) == ("2", str(out))
+    setup = user.window.stage.setup
+    out = Path(setup.out.text()).expanduser()
+    assert (setup.items.value.text(), out.parent) == ("2", tmp_path)
+    assert "Kestrel" not in out.name
     assert "No model is installed" in setup.no_model.text()
     assert not user.window.commands[Command.RUN].isEnabled()
 
@@ -65,6 +71,8 @@ def test_a_dropped_folder_is_described_then_run_with_a_declared_term(user, folde
     assert user.window.notices.news.text() == "Finished. 2 files: 2 ok."
     assert "does not find names in prose" in user.window.notices.flag_mode.text()
     assert user.texts[1] == Output(out).text("a.txt") == "Ask [PII_EMAIL_1] about [PII_ORG_1].\n"
+    user.press("Q")
+    assert user.window.notices.news.text() == ""
 
 
 def test_an_output_that_holds_the_input_is_refused_before_the_run(user, folder):
@@ -88,7 +96,7 @@ def test_items_open_as_they_finish_and_stop_writes_those(user, tmp_path, monkeyp
     user.window.commands[Command.STOP].trigger()
     assert user.window.status.doing.text().startswith("Stopped. Writing")
     user.wait_for_output()
-    statuses = [record["status"] for record in Output(tmp_path / "in-sanitized").records]
+    statuses = [record["status"] for record in Output(Path(user.page.job.now.job.out)).records]
     assert (statuses[0], statuses[-1]) == (Status.OK, Status.NOT_RUN)
     assert "Run again to go on" in user.window.notices.news.text()
 
@@ -133,7 +141,24 @@ def test_a_manifest_without_an_extract_index_has_its_roots_read(user, folder, tm
     assert not user.window.commands[Command.SWITCH_MODE].isEnabled()
     user.press("Return")
     user.wait_for_output()
-    assert len(snapshot(tmp_path / "cases-sanitized" / "files")) == 2
+    assert len(snapshot(Path(user.page.job.now.job.out, "files"))) == 2
+
+
+def test_a_manifest_that_had_to_be_signed_has_to_be_in_the_next_run(
+    user, folder, tmp_path, monkeypatch
+):
+    manifest = write_manifest(tmp_path, manifest_fields(folder))
+    with monkeypatch.context() as once:
+        once.setattr("pii.sources.signature.verify_signature", lambda manifest: None)
+        sanitize(manifest, tmp_path / "out", extract=True, require_signed=True)
+    user.open(tmp_path / "out")
+    user.press("Ctrl+R")
+    assert "signature cannot be trusted" in open_dialog().text.text()
+    user.press("Return")
+    user.open(manifest)
+    setup = user.window.stage.setup
+    assert setup.findChild(QCheckBox).isChecked()
+    assert "signature cannot be trusted" in setup.problem.text()
 
 
 def test_a_corpus_gets_an_output_file_and_verify(tmp_path):

@@ -4,6 +4,7 @@ import time
 import pytest
 
 from app.window.kit.theme import apply_theme, is_dark
+from app.window.settings.dialog import SettingsDialog
 from pii.base.errors import CancelledError, NoModelError
 from pii.base.settings import load_settings
 from tests.support.models import gliner_checkpoint, no_models  # noqa: F401
@@ -58,6 +59,9 @@ def test_a_download_is_cancelled_and_a_failure_is_told(user, monkeypatch):
     monkeypatch.setattr("app.window.settings.model.install", endless)
     button.click()
     user.until(lambda: "2.0 MB of 8.0 MB" in page.doing.text())
+    user.window.findChild(SettingsDialog).accept()
+    assert "would end the download" in open_dialog().problem.text()
+    assert page.cancel is open_dialog().focusWidget()
     page.cancel.click()
     user.until(ended.is_set)
     monkeypatch.setattr("app.window.settings.model.install", refused)
