@@ -88,7 +88,8 @@ def _samples(plan: Plan) -> Iterator[list[Segment]]:
 
 
 def _format(entry: Entry) -> str:
-    return entry.format or registry.format_name(entry.file, b"")
+    name = entry.format or registry.format_name(entry.file, b"")
+    return "trajectory" if name == "json_text" else name  # which decodes JSON that is cut off
 
 
 def _head(entry: Entry) -> bytes:

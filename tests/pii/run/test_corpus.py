@@ -290,7 +290,7 @@ def test_output_named_gz_is_packed_and_the_same_each_time(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(lines(trajectory("a")).encode())[:-12], "cut off"),
+        (gzip.compress(lines(trajectory("a")).encode(), mtime=0)[:-12], "cut off"),
         (json.dumps([trajectory("a")], indent=2), "one JSON value over many lines"),
         (b"%PDF-1.7\n", "not JSON Lines"),
     ],
