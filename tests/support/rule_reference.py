@@ -35,6 +35,7 @@ the one listed first names it.
 | `triggers` | Hyperscan expressions. One has to match in, or at the end of, each value. |
 | `pattern` | A Python expression that confirms a trigger. Its group `v`, if any, is the value. |
 | `reach` | How far before the trigger's end the pattern can start. Default: in the same word. |
+| `covers` | A rule that is not tried inside this one's findings, unless they lie in a URL. |
 | `cues` | Labels, in text or at the end of a key. They match in any case, and without accents. |
 | `hints` | Labels that count only as a whole key or column name. |
 | `unless` | Words that cancel a cue when they stand before it. |

@@ -39,6 +39,7 @@ class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     triggers: tuple[str, ...] = ()
     pattern: str = ""
     reach: int = 0
+    covers: str = ""
     # Found by its label.
     cues: str = ""
     hints: str = ""
@@ -69,6 +70,10 @@ def families() -> tuple[Family, ...]:
 @cache
 def rules() -> tuple[Rule, ...]:
     return tuple(rule for family in families() for rule in family.rule)
+
+
+def index_of(rule_id: str) -> int:
+    return [rule.id for rule in rules()].index(rule_id)
 
 
 def explain(rule_id: str) -> str | None:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from pii.base.findings import Finding
 from pii.base.segments import Role, Segment
 from pii.detection.rules import encoded
-from pii.detection.rules.catalog import regex, rules, words
+from pii.detection.rules.catalog import index_of, regex, rules, words
 from pii.detection.rules.cues import rules_for_hint
 from pii.detection.rules.folding import MASK, fold
 from pii.detection.rules.matcher import matchers
@@ -79,9 +79,14 @@ def _confirm(texts: list[str]) -> tuple[list[Finding], list[Finding]]:
             if position >= end:
                 continue
             spans, tried[index] = matcher.at_trigger(text, position, end)
+        if not spans:
+            continue
+        found = wrappers if matcher.is_wrapper else findings
         for start, stop in spans:
-            found = wrappers if matcher.is_wrapper else findings
             found.append(Finding(segment, start, stop, matcher.type, matcher.id))
+        # A policy can allow a URL, and then each thing inside it is judged on its own.
+        if matcher.covers is not None and tried.get(_url(), 0) <= start:
+            tried[matcher.covers] = max(stop + 1, tried.get(matcher.covers, 0))
     if MASK in joined:
         findings = [
             part
@@ -128,6 +133,11 @@ def _one_each(findings: list[Finding]) -> list[Finding]:
         else:
             kept.append(last := finding)
     return kept
+
+
+@cache
+def _url() -> int:
+    return index_of("url")
 
 
 @cache

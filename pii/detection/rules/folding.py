@@ -11,9 +11,11 @@ MASK = "\x02"
 # Stands for an accent or vowel sign that is a character of its own, which `\w` would not match.
 _MARK = "\u01c0"
 
-_ASCII = bytes(range(128))
+_CONTROLS = {"\0": "\n", MASK: " "}
+_UNCHANGED_ASCII = bytes(code for code in range(128) if chr(code) not in _CONTROLS)
 _DIGIT_ZEROS = "٠۰०০๐"
 _PLAIN = {
+    **_CONTROLS,
     **dict.fromkeys("\u00a0\u202f\u205f\u3000", " "),
     **{chr(code): " " for code in range(0x2000, 0x200B)},
     **dict.fromkeys("‐‑‒–—−﹣", "-"),
@@ -42,11 +44,10 @@ _WRITTEN_BREAK = re.compile(
 
 
 def fold(text: str) -> str:
-    if not text.isascii():
-        foreign = text.encode().translate(None, _ASCII).decode()
-        for character in _PLAIN.keys() & set(foreign):
+    rare = _CONTROLS if text.isascii() else text.encode().translate(None, _UNCHANGED_ASCII).decode()
+    for character in set(rare):
+        if character in _PLAIN:
             text = text.replace(character, _PLAIN[character])
-    text = text.replace(MASK, " ").replace("\0", "\n")
     if "\\" in text:
         text = _WRITTEN_BREAK.sub(_blank, text)
     if "[" in text:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pii.base.segments import Segment
 from pii.detection.rules import encoded, fields
-from pii.detection.rules.catalog import Link, Rule, Span, regex, rules
+from pii.detection.rules.catalog import Link, Rule, Span, index_of, regex, rules
 from pii.detection.rules.checks import FIELD_CHECKS, SPAN_CHECKS
 from pii.detection.rules.cues import is_cancelled, starts_word
 from pii.detection.rules.numbers import passes_checksum
@@ -27,6 +27,7 @@ class Matcher:
         self.id = rule.id
         self.type = rule.type
         self.is_wrapper = rule.id in encoded.WRAPPERS
+        self.covers = index_of(rule.covers) if rule.covers else None
         self._rule = rule
         self._reach = rule.reach
         self._is_field = rule.link in (Link.FIELD, Link.SETTING)

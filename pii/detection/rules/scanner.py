@@ -33,7 +33,7 @@ _SHORT_CUE = 5
 # two bytes of what has to follow them.
 _TAILS = {
     Link.NUMBERED: (r"[#Nn\xe2]", r"[ ._(-][ #NnRr(\xe2\xd0]"),
-    Link.SETTING: (r"""["\\:=>*\]_\t\d]""", r"[' ][ =:(\],]"),
+    Link.SETTING: (r"[\\:=>*\]_\t\d]", r"""(?:[' ][ =:(\],]|"[^).])"""),
 }
 _KEPT_DATABASES = 8
 _DIGEST_BYTES = 32

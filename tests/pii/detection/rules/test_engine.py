@@ -80,6 +80,11 @@ def test_adjacent_and_repeated_values_are_separate():
     assert values("202-555-0119 202-555-0186") == ["202-555-0119", "202-555-0186"]
 
 
+def test_the_host_of_an_email_address_is_no_finding_of_its_own():
+    text = "example.net,jo@example.org,db.example.com"
+    assert values(text) == ["example.net", "jo@example.org", "db.example.com"]
+
+
 def test_the_parts_of_a_url_are_findings_too():
     url = f"https://ines:Wal9rus@git.example.org/a?to=jo@example.net&k={KEY}"
     assert {url, "ines", "Wal9rus", "git.example.org", "jo@example.net", KEY} <= set(values(url))
