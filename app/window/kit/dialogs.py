@@ -62,7 +62,8 @@ class Message(Dialog):
     def open(self) -> None:
         """Qt would make it as high as its text is in a much narrower dialog."""
         self.ensurePolished()
-        self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
+        width = max(self.minimumWidth(), self.minimumSizeHint().width())  # for a long file name
+        self.resize(width, self.heightForWidth(width))
         super().open()
 
 

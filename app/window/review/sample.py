@@ -114,7 +114,7 @@ class DrawDialog(WorkingDialog):
             size = min(size, population)
             bound = upper_bound(population, size, 0, confidence)
             self.forecast.say(
-                f"You read {size:,} of {wording.count(population, 'passed item')}. If all are "
+                f"You will read {size:,} of {wording.count(population, 'passed item')}. If all are "
                 f"clean, the bound is {bound:,} leaking, at {percent(confidence)} confidence."
             )
 

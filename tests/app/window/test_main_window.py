@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from app.faults import log_path
 from app.window import help
 from app.window.commands import Command
+from app.window.kit.dialogs import tell
 from app.window.launch import report_fault
 from pii.stores.keys import key_file
 from pii.stores.recovery import recovery_key
@@ -46,6 +47,13 @@ def test_a_missing_key_is_told_with_the_way_to_bring_it_back(arrive):
 def test_a_missing_path_gets_a_message(user, tmp_path):
     user.open(tmp_path / "<b>gone")
     assert open_dialog().text.text().endswith("<b>gone does not exist.")
+
+
+def test_a_message_has_room_for_a_long_name(user):
+    text = tell(user.window, "Gone", "It is not there. " * 30 + "x" * 100).text
+    user.wait()
+    assert text.width() >= text.fontMetrics().horizontalAdvance("x" * 100)
+    assert text.height() >= text.heightForWidth(text.width())
 
 
 def test_an_unexpected_error_is_told_calmly_and_logged_without_its_text(user):

@@ -126,7 +126,7 @@ def test_a_restore_shows_in_the_log(job, qtbot):
 def test_a_draw_by_count(job, qtbot):
     dialog = opened(qtbot, DrawDialog(None, job.desk))
     drawn = heard(dialog.drawn)
-    assert dialog.forecast.text().startswith("You read 4 of 4")
+    assert dialog.forecast.text().startswith("You will read 4 of 4")
     dialog.by_count.click()
     dialog.count.setValue(2)
     enter(qtbot, dialog.seed, "5")
