@@ -15,7 +15,8 @@ shape nor a label.
 
 A label can stand in the text (`password: …`, `Passwort lautet …`), or be the value's JSON key,
 column name or header. Labels are known in English, Russian, Spanish, Portuguese, German, French,
-Turkish, Vietnamese, Japanese, Korean and Chinese.
+Turkish, Vietnamese, Japanese, Korean and Chinese. A column called `Name` is read as people's
+names; a JSON key `name` is not, since it as often names a tool or a step.
 
 These stay: code and file names (`json.load(`, `build.sh`), variables and placeholders (`$TOKEN`,
 `<your-key>`), versions, timestamps, UUIDs, commit hashes, CVE and ATT&CK ids, loopback addresses,

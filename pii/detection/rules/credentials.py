@@ -77,9 +77,9 @@ def password(field: Field) -> Sequence[Span]:
 
 def _only_looks_like_a_blank(value: str) -> bool:
     """`$uper` is no variable, since one that holds a password is named so. `!@#$%^` is no mask."""
-    if name := regex(r"\$([a-z]{4,}+)(?![_\[:/]|->)[^\s$]*").fullmatch(value):
+    if name := regex(r"\$([a-z]{4}[A-Za-z]*+)(?![_\[:/]|->)[^\s$]*").fullmatch(value):
         is_known = any(name[1] in words(kind) for kind in ("code_word", "code_object", "attribute"))
-        return not (is_known or regex(r"(?i)pw|hash").search(value) or _SECRET_WORD.search(value))
+        return not (is_known or regex(rf"{_SECRET_WORD.pattern}|pw|hash").search(name[1]))
     return len(set(value)) > 4 and bool(regex(r"[!@#$%^&*()_+]+").fullmatch(value))
 
 
