@@ -68,8 +68,8 @@ class Reviewed:
         self.id = self.output.totals.job.id
         self.desk = Desk(self.id)
 
-    def run(self):
-        return sanitize(self.source, self.out, DoubtingExaminer(), **self._options)
+    def run(self, **options):
+        return sanitize(self.source, self.out, DoubtingExaminer(), **self._options | options)
 
     def item(self, path):
         return item_at(self.desk, path)

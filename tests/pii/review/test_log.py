@@ -7,6 +7,7 @@ from pii.review.report import shown_log
 from pii.review.restore import restore_pasted
 from pii.stores.audit import Event
 from pii.stores.decisions import Hide, Keep
+from tests.support.jobs import write_files
 
 
 def test_it_says_who_did_what_by_token_and_item(job, tmp_path):
@@ -17,7 +18,7 @@ def test_it_says_who_did_what_by_token_and_item(job, tmp_path):
     job.desk.reject([job.item("remark.txt").id])
     job.desk.set_policy(Policy(declare={PiiType.ORG: ("Kestrel",)}), tmp_path / "policy.toml")
     assert restore_pasted(job.desk, "Ask [PII_ORG_1].").text == "Ask Harbour Board."
-    job.run()
+    job.run(policy=write_files(tmp_path, {"empty.toml": ""}) / "empty.toml")
     entries = job.desk.store.log.entries()
     assert [(entry.summary, entry.tokens + entry.items) for entry in entries] == [
         ("Keep a value everywhere", ["[PII_ORG_1]"]),
