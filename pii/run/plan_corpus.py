@@ -59,20 +59,6 @@ def plan_corpus(request: CorpusRequest) -> Plan:
     return Plan(job, corpus, tuple(engagements.warnings))
 
 
-def request_of(job: Job) -> CorpusRequest:
-    """What runs a corpus job again."""
-    if Path(job.source) == STANDARD:
-        raise InputError("This job read standard input, so only its command can run it again.")
-    options = job.corpus
-    return CorpusRequest(
-        *(Path(job.source), Path(job.out), job.mode, job.verify),
-        Path(job.policy_path) if job.policy_path else None,
-        tuple(map(Path, options.roe)),
-        Path(options.quarantine) if options.quarantine else None,
-        options.limit,
-    )
-
-
 def default_output(source: Path) -> Path:
     packing = ".gz" if source.suffix.lower() == ".gz" else ""
     stem = Path(source.stem if packing else source.name).stem

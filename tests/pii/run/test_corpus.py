@@ -18,7 +18,7 @@ from pii.detection.recall import choose
 from pii.detection.recall.catalog import catalog
 from pii.review.desk import Desk
 from pii.run import decide
-from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus, request_of
+from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus
 from pii.run.publish import republish
 from pii.run.survey import language_warnings
 from pii.run.to_corpus import write_passed
@@ -331,14 +331,14 @@ def test_no_file_but_its_own_is_overwritten(tmp_path, option, name, cause):
     assert len(list(tmp_path.iterdir())) == len(before)
 
 
-def test_the_terms_of_an_engagement_survive_a_change_of_policy_and_a_new_run(tmp_path):
+def test_the_terms_of_an_engagement_survive_a_change_of_policy(tmp_path):
     roe = write_files(tmp_path, {"roe.json": '{"client": "Norvane"}'}) / "roe.json"
     output = sanitize_corpus(tmp_path, [trajectory("for Norvane")], roe=(roe,))
     with closing(Desk.open(output.file)) as desk:
         desk.set_policy(Policy(allow=(IP,)), tmp_path / "policy.toml")
     republish(output.totals.job.id)
     assert output.texts == [["for <ORG_1>"]]
-    assert request_of(output.totals.job).roe == (roe,)
+    assert output.totals.job.corpus.roe == [str(roe)]
 
 
 def test_the_default_output_lies_beside_the_input(tmp_path):
