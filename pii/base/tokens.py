@@ -10,4 +10,4 @@ ANY_TOKEN = re.compile(f"{TOKEN.pattern}|{PLACEHOLDER.pattern}")
 
 
 def make_token(type: PiiType, number: int | str) -> str:
-    return f"[PII_{type}_{number}]"
+    return f"[PII_{type!s}_{number}]"

@@ -30,12 +30,17 @@ class Overlap:
         offset, length = self._own[segment]
         if start == end:  # a doubt about the segment as a whole
             return 0, 0
-        start, end = max(start - offset, 0), min(end - offset, length)
+        start, end = start - offset, end - offset
+        if start < 0 or end > length:
+            start, end = max(start, 0), min(end, length)
         return (start, end) if start < end else None
 
     def clip(self, found: Iterable[Placed]) -> list[Placed]:
         """A value that straddles a cut is hidden in two halves, one in each segment."""
         if not self._own:
             return list(found)
-        spans = ((one, self.clip_span(one.segment, one.start, one.end)) for one in found)
-        return [replace(one, start=span[0], end=span[1]) for one, span in spans if span]
+        return [
+            replace(one, start=span[0], end=span[1])
+            for one in found
+            if (span := self.clip_span(one.segment, one.start, one.end))
+        ]

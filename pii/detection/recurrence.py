@@ -37,10 +37,15 @@ class Recurring(Struct, frozen=True, array_like=True, gc=False):
     wide: bool  # in every item of the scope; otherwise only in its own
 
 
+def is_self_evident(type: PiiType, detector: str) -> bool:
+    """Whether its rule finds it again wherever it is, so that it need not be remembered."""
+    return type in _SELF_EVIDENT and detector not in _NOT_RULES
+
+
 def recurring(value: str, type: PiiType, detector: str, score: float) -> tuple[Recurring, ...]:
     """The value itself, and the parts of it that stand for it."""
-    if type in _SELF_EVIDENT and detector not in _NOT_RULES:
-        return ()  # the rule finds it again wherever it is
+    if is_self_evident(type, detector):
+        return ()
     guessed = detector in (Detector.MODEL, Detector.VERIFIER)
     return _recurring(value, type, not guessed or score >= _SURE)
 

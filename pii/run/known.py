@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pii.base.findings import Detector, Finding, PiiType
 from pii.base.segments import Segment
-from pii.detection.recurrence import recurring
+from pii.detection.recurrence import is_self_evident, recurring
 from pii.detection.terms import Haystack, TermFinder
 from pii.stores.records import Known
 
@@ -17,6 +17,8 @@ _ONE_WORD = frozenset({PiiType.CREDENTIAL, PiiType.USERNAME, PiiType.HOST})
 def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Known]:
     values: dict[tuple[str, PiiType, str, float], None] = {}
     for finding in findings:
+        if is_self_evident(finding.type, finding.detector):
+            continue  # most of a log
         segment = segments[finding.segment]
         is_argument = finding.type in _ONE_WORD and segment.before.endswith(" ")
         is_half = (segment.before and finding.start == 0 and not is_argument) or (

@@ -17,6 +17,8 @@ from pii.run.spans import outside
 _GUESSED_TYPES = frozenset({PiiType.PERSON, PiiType.ORG, PiiType.LOCATION, PiiType.OTHER})
 _BACKSLASHES = re.compile(r"\\++(?=[^\"'\s])")
 
+_STAND_INS = {type: make_token(type, 1) for type in PiiType}
+
 
 def scan(preset: Preset, segments: Sequence[Segment]) -> list[Finding]:
     """What the preset hides beside the rules' findings, in original and in rendered text."""
@@ -75,7 +77,7 @@ def with_home_folders(
 def stand_in(preset: Preset, finding: Finding) -> str:
     """A token of the right shape, for looking at rendered text before numbers are given out."""
     if preset is Preset.DOCUMENTS:
-        return make_token(finding.type, 1)
+        return _STAND_INS[finding.type]
     if finding.detector == HOME_FOLDER:
         return f"{HOME}/"
     return f"<{type_name('', finding.type, finding.detector)}_1>"

@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 import msgspec
 import numpy as np
@@ -26,6 +27,8 @@ from pii.stores.packing import pack, unpack
 from pii.stores.records import Content, Job, Rendering, Result, Stats, StoredBlock, Value
 
 _TERMS = "terms"
+# New values land all over the vault's index, and each commit encrypts the pages that it touched.
+_BATCHES_PER_COMMIT = 6
 
 
 class _Task(Struct, frozen=True):
@@ -80,8 +83,9 @@ def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) ->
     settler = _Settler(state, tokens, bases)
     parallel = parallel and worth_processes(weight)
     with Pool(_decide, state.book, monitor, parallel, most_processes(state.job)) as pool:
-        for batch in pool.run(work for content in stale for work in _works(state, content)):
-            settler.save(batch)
+        batches = pool.run(work for content in stale for work in _works(state, content))
+        while some := list(islice(batches, _BATCHES_PER_COMMIT)):
+            settler.save([pair for batch in some for pair in batch])
             monitor.advance(Phase.DECIDING, settler.done, len(stale))
     return settler.errors
 

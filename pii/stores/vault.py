@@ -6,6 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from pii.base.errors import StoreError
 from pii.base.findings import PiiType
 from pii.base.paths import state_dir
@@ -23,7 +26,7 @@ _FORGOTTEN = "forgotten: "
 _REMEMBERED = 100_000
 
 
-class Wanted(NamedTuple):
+class Wanted(Struct, frozen=True, gc=False):
     value: str
     type: PiiType
     # A value keeps its first token, whatever a detector says, unless a person chose the type.
@@ -59,7 +62,7 @@ class Vault:
             self._db = Database(state_dir() / FILE_NAME, store_key(), schema)
         # The bastion's index starts with the type, so a look-up there has to list them all.
         self._any_type = f"AND type IN ({_ALL_TYPES})" if shared_dir else ""
-        self._remembered: dict[str, dict[Wanted, str]] = {}
+        self._remembered: dict[str, dict[str | Wanted, str]] = {}
         self._last_numbers: dict[tuple[str, str, str], int] = {}
         self._seen_version = -1
 
@@ -79,15 +82,20 @@ class Vault:
         remembered = self._remembered.setdefault(scope, {})
         if len(remembered) > _REMEMBERED:
             remembered = self._remembered[scope] = {}
-        if missing := [want for want in dict.fromkeys(wanted) if want not in remembered]:
+        keys = [want if want.chosen else want.value for want in wanted]
+        missing: dict[str | Wanted, Wanted] = {}
+        for key, want in zip(keys, wanted, strict=True):
+            if key not in remembered:
+                missing.setdefault(key, want)
+        if missing:
             try:
                 with self._db.transaction():
-                    tokens = self._look_up_or_add(scope, missing, series)
+                    tokens = self._look_up_or_add(scope, list(missing.values()), series)
             except BaseException:
                 self._last_numbers.clear()  # those that it counted were not saved
                 raise
             remembered.update(zip(missing, tokens, strict=True))
-        return [remembered[want] for want in wanted]
+        return [remembered[key] for key in keys]
 
     def values(self, scope: str, tokens: Iterable[str]) -> dict[str, str]:
         """The value of each of these tokens that the scope holds."""
@@ -156,11 +164,11 @@ class Vault:
         ):
             held.setdefault(value, {})[type] = token
         tokens, new, now = [], [], timestamp()
-        for value, type, chosen in wanted:
+        for value, type, chosen in map(astuple, wanted):
             by_type = held.setdefault(value, {})
             if not by_type or (chosen and type not in by_type):
                 by_type[type] = make_token(type, self._next_number(scope, type, series))
-                new.append((scope, by_type[type], type.value, value, now))
+                new.append((scope, by_type[type], str(type), value, now))
             tokens.append(by_type[type] if chosen else next(iter(by_type.values())))
         self._db.run_many("INSERT INTO pii VALUES (?, ?, ?, ?, ?)", new)
         return tokens

@@ -38,7 +38,7 @@ def command(arguments, env=None):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(one.memory_info().rss for one in family))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.1)
+                process.wait(0.5)
         if process.returncode not in (0, 2):
             said.seek(0)
             sys.exit(f"{arguments} failed: {said.read().decode()[-2000:]}")

@@ -51,6 +51,7 @@ def pipeline(model, path):
     import transformers
 
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     tag = transformers.pipeline("ner", model, aggregation_strategy="simple", stride=64)
     texts = json.loads(Path(path).read_text(encoding="utf-8"))
     began = time.perf_counter()

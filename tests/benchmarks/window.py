@@ -25,8 +25,9 @@ main()
 def window(scratch, data):
     env = {"QT_QPA_PLATFORM": "xcb" if "DISPLAY" in os.environ else "offscreen"}
     env = (env if sys.platform == "linux" else {}) | environment(scratch)
-    began = time.time()
-    said = subprocess.check_output([sys.executable, "-c", _FIRST_PAINT], env=env, cwd=PROJECT)
+    for _ in range(2):  # the first start of a checkout also compiles its bytecode
+        began = time.time()
+        said = subprocess.check_output([sys.executable, "-c", _FIRST_PAINT], env=env, cwd=PROJECT)
     painted, cpu, has_torch = said.decode().split()
     detail = f"{float(cpu):.2f} s of CPU; torch {'is' if has_torch == 'True' else 'not'} imported"
     at_most("Window: visible", float(painted) - began, 1.5, " s", detail)
