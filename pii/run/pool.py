@@ -22,7 +22,8 @@ ITEM_WEIGHT = 3_000
 _BATCH_WEIGHT = 600_000
 # Below this, starting the processes takes longer than they save.
 _WORTH_PROCESSES = 6_000_000
-_MAX_PROCESSES = 6
+# More would wait for the parent, which alone writes the stores, and only add to the memory.
+_MAX_PROCESSES = 3
 # A parser has hung when it takes longer than OCR of a densely packed scan would on a slow laptop.
 PATIENCE_SECONDS = 300.0
 _SECONDS_PER_BYTE = 600 / 1e6

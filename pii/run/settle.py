@@ -1,7 +1,7 @@
 """Deciding every content whose result is missing or out of date, and giving out its tokens."""
 
 import hashlib
-from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -29,6 +29,7 @@ from pii.stores.records import Content, Job, Rendering, Result, Stats, StoredBlo
 _TERMS = "terms"
 # New values land all over the vault's index, and each commit encrypts the pages that it touched.
 _BATCHES_PER_COMMIT = 6
+_LOOSE_HASHES = 50_000
 
 
 class _Task(Struct, frozen=True):
@@ -45,14 +46,37 @@ class _Decided(Struct, frozen=True):
     stats: Stats
 
 
+class _Distinct:
+    """Counts distinct tokens by their hashes, since those of a large log would fill the memory."""
+
+    def __init__(self) -> None:
+        self.fresh: set[int] = set()
+        self._sorted = np.empty(0, np.int64)
+
+    def compact(self) -> None:
+        # Waiting until it is worth a share of the whole keeps all the sorting near linear.
+        if len(self.fresh) > max(_LOOSE_HASHES, len(self._sorted) // 8):
+            self._absorb()
+
+    def count(self) -> int:
+        if len(self._sorted):
+            self._absorb()
+        return len(self._sorted) + len(self.fresh)
+
+    def _absorb(self) -> None:
+        both = np.concatenate([self._sorted, np.fromiter(self.fresh, np.int64)])
+        both.sort()
+        self._sorted = both[np.append(True, both[1:] != both[:-1])]
+        self.fresh.clear()
+
+
 @dataclass
 class _Tally:
     """The sum of a content's blocks."""
 
     edition: "hashlib._Hash" = field(default_factory=hashlib.sha256)
     stats: list[int] = field(default_factory=lambda: list(astuple(Stats())))
-    # Hashes, since the tokens of a large log would fill the memory.
-    tokens: dict[str, "array[int]"] = field(default_factory=dict)
+    tokens: dict[str, _Distinct] = field(default_factory=lambda: defaultdict(_Distinct))
     hidden: int = 0
     holds: list[tuple[int, Hold]] = field(default_factory=list)
 
@@ -63,12 +87,12 @@ class _Tally:
         for value in values:
             self.hidden += value.count
             if value.detector != Detector.LITERAL:
-                if value.type not in self.tokens:
-                    self.tokens[value.type] = array("q")
-                self.tokens[value.type].append(hash(value.token))
+                self.tokens[value.type].fresh.add(hash(value.token))
+        for distinct in self.tokens.values():
+            distinct.compact()
 
     def result(self, basis: str, *pictures: object) -> Result:
-        types = {str(type): _distinct(hashes) for type, hashes in self.tokens.items()}
+        types = {str(type): distinct.count() for type, distinct in self.tokens.items()}
         edition = fingerprint(self.edition.digest(), *pictures)
         return Result(basis, edition, Stats(*self.stats), types, self.hidden, self.holds)
 
@@ -194,11 +218,3 @@ def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
 def _haystack(block: StoredBlock) -> Haystack:
     segments = unpack(block.segments, list[Segment])
     return Haystack([segment.before + segment.text + segment.after for segment in segments])
-
-
-def _distinct(hashes: "array[int]") -> int:
-    if len(hashes) < 10_000:
-        return len(set(hashes))
-    ordered = np.frombuffer(hashes, np.int64)
-    ordered.sort()
-    return 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))

@@ -165,6 +165,12 @@ def test_a_value_recurs_in_every_block_of_a_long_item(folder, small_pieces, monk
     assert "Court" not in folder.run({"a.txt": text}, FirstMention()).text("a.txt")
 
 
+def test_distinct_values_are_counted_across_blocks(folder, small_pieces, monkeypatch):
+    monkeypatch.setattr("pii.run.settle._LOOSE_HASHES", 3)
+    text = "".join(f"to p{number % 17}@example.org\n" for number in range(90))
+    assert folder.run({"a.log": text}).record("a.log")["types"] == {"EMAIL": 17}
+
+
 def test_long_json_lines_stay_json(folder, small_pieces):
     lines = [json.dumps({"to": f"é p{n}@example.org", "n": n}) for n in range(40)]
     output = folder.run({"a.jsonl": "\n".join(lines)})
