@@ -20,6 +20,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --cache-dir .mypy_cache/packaging packaging/*.py
 	$(BIN)/lint-imports
 
 # DATA is an optional folder of real text; ONLY names some of the benchmarks.
