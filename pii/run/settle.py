@@ -99,9 +99,10 @@ class _Tally:
 
 def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> dict[str, str]:
     """Bring the result of each content up to date. Returns the errors of those that failed."""
-    _outdate_by_terms(state, monitor)
     common = common_basis(state.job)
     bases = {id: basis_of(state, content, common) for id, content in state.contents.items()}
+    tokens.require_held(_earlier_values(state, bases))
+    _outdate_by_terms(state, monitor)
     stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
     weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
     settler = _Settler(state, tokens, bases)
@@ -112,6 +113,16 @@ def settle(state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) ->
             settler.save([pair for batch in some for pair in batch])
             monitor.advance(Phase.DECIDING, settler.done, len(stale))
     return settler.errors
+
+
+def _earlier_values(state: JobState, bases: dict[str, str]) -> list[Value]:
+    """Those of one block that got its tokens from the job's present vault and scope."""
+    for content in reversed(state.contents.values()):
+        if content.result and content.result.hidden and content.result.basis == bases[content.id]:
+            for number in reversed(range(content.blocks)):
+                if values := unpack(state.store.rendering(content.id, number).values, list[Value]):
+                    return values
+    return []
 
 
 class _Settler:

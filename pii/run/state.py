@@ -5,6 +5,7 @@ from contextlib import closing
 from functools import cache
 from pathlib import Path
 
+from pii.base.errors import StoreError
 from pii.base.findings import Detection, PiiType
 from pii.base.policy import Preset
 from pii.base.segments import Segment
@@ -89,6 +90,17 @@ class Tokens:
                 self._numbering = content.id, Placeholders(content.placeholders, self._key)
             for value in values:
                 value.token = self._numbering[1].token(value)
+
+    def require_held(self, values: Sequence[Value]) -> None:
+        """A vault that has lost these would give their tokens to other values."""
+        if self._job.preset is not Preset.DOCUMENTS:
+            return
+        given = {value.token: value.text for value in values}
+        if self._vault.values(self._job.token_scope, given) != given:
+            raise StoreError(
+                f"The vault {self._vault.path} no longer holds this job's tokens: it was deleted, "
+                "emptied or replaced. Put it back from a backup, or run with a new --scope."
+            )
 
     def from_vault(self, values: Sequence[Value]) -> None:
         wanted = [Wanted(value.text, value.type, value.chosen) for value in values]

@@ -8,10 +8,12 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from pii.base.errors import ItemError, OutputError, StoreError
+from pii.base.paths import state_dir
 from pii.base.tokens import TOKEN
 from pii.review.desk import Desk
 from pii.run import output_folder, pool
@@ -128,6 +130,27 @@ def test_a_damaged_workspace_is_a_clear_error_and_the_output_stays(folder):
     with pytest.raises(StoreError, match="damaged"):
         folder.run()
     assert snapshot(folder.out) == before
+
+
+@pytest.mark.parametrize("lose", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_lost_vault_does_not_give_a_published_token_to_another_value(folder, lose):
+    folder.run({"a.txt": MAIL})
+    before = snapshot(folder.out / "files")
+    lose(state_dir() / "vault.db")
+    with pytest.raises(StoreError, match="no longer holds this job's tokens"):
+        folder.run({"b.txt": "tom@example.org"})
+    assert snapshot(folder.out / "files") == before
+    output = folder.run(scope="new")
+    for name, text in {"a.txt": MAIL, "b.txt": "tom@example.org"}.items():
+        assert restore_file(output.copies[name], name, folder.out).text == text
+
+
+@pytest.mark.parametrize("unit", ".1@[")
+def test_a_pattern_that_would_backtrack_for_ever_gets_past_a_long_run(folder, unit):
+    policy = r"patterns = [{type = 'ID_NUMBER', regex = '([.\d@\[]+)+x'}]"
+    run = "See " + unit * 20_000
+    output = folder.run({"a.txt": f"{run} and 7x"}, policy=policy)
+    assert output.text("a.txt") == f"{run} and [PII_ID_NUMBER_1]"
 
 
 def test_a_child_that_dies_hangs_or_raises_costs_its_own_task_only(monkeypatch):
