@@ -87,7 +87,7 @@ def save_policy(path: Path, policy: Policy) -> None:
 
 @cache
 def compile_pattern(regex: str) -> Any:
-    """Users' patterns run on RE2, which takes linear time whatever they are."""
+    """Users' patterns run on RE2, which finds a match in linear time whatever they are."""
     options = re2.Options()
     options.log_errors = False
     return re2.compile(regex, options)
