@@ -113,4 +113,6 @@ class Database:
             # SQLCipher reports a page that fails its check as any of several errors.
             busy_or_full = any(word in str(error) for word in ("locked", "disk is", "I/O", "open"))
             cause = error if busy_or_full else "it is damaged, or was written with another key"
-            raise StoreError(f"The store {self.path} cannot be used: {cause}.") from error
+            # A disk with no room for the write-ahead log's index gives an I/O error.
+            hint = " The disk may be full." if "I/O" in str(error) else ""
+            raise StoreError(f"The store {self.path} cannot be used: {cause}.{hint}") from error
