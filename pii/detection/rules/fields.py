@@ -42,6 +42,12 @@ class Field(Struct, frozen=True, gc=False):
         return self.form is Form.HINT or self.form is Form.QUOTED
 
 
+# A variable that ends in one digit says what it holds: `password2`, `value1`.
+_UNLIKE_A_VARIABLE = (
+    r"[A-Z]?[a-z]+\d{2,}|.*\d[A-Za-z].*"
+    r"|(?!.*(?i:pass|pw|secret|token|key|val|param|arg|field|entry|input|text|str|line|data|cred))"
+    r"[A-Z]?[a-z]{5,}\d"
+)
 LINK = r"""(?x:
     (?P<ending> (?:[_.-]?(?:\d{1,3}|(?i:{label_ending}))){0,2} )
     (?:
@@ -192,7 +198,7 @@ def is_code(field: Field) -> bool:
         return not _is_setting_like_code(field)
     if not value.isidentifier() or not value.isascii():
         return False
-    if regex(r"[A-Z]?[a-z]+\d{2,}|.*\d[A-Za-z].*").fullmatch(value):  # few variables look so
+    if regex(_UNLIKE_A_VARIABLE).fullmatch(value):
         return False
     line = field.text[max(field.label_start - 80, 0) : field.start].rpartition("\n")[2]
     if regex(r"[)\]}(]|,\s*(?:\Z|[\r\n\v]|\*|[\w\"']+(?:[:=]|\)))").match(field.text, field.end):
