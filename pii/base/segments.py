@@ -1,11 +1,14 @@
 """Text as formats hand it to detection, and replacements as they get them back."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
 
 from pii.base.findings import PiiType
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Role(StrEnum):
@@ -46,6 +49,11 @@ class Replacement(Struct, frozen=True, array_like=True, gc=False):
     start: int
     end: int
     token: str
+
+
+def encodable(text: str) -> str:
+    """Text for a segment: a mark stands for each lone surrogate, so offsets stay."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def splice(text: str, replacements: Iterable[Replacement]) -> str:

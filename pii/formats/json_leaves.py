@@ -9,13 +9,12 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from pii.base.errors import ItemError
-from pii.base.segments import Replacement, Role, splice
+from pii.base.segments import Replacement, Role, encodable, splice
 
 MAX_DEPTH = 200
 
 _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|(-?[0-9][0-9.eE+-]*+)|([][{},])', re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|.)", re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _OPENING = re.compile(r"\s*+[\[{]")
 _EMBEDDED = re.compile(r'\{\s*+"')
 _LINE = re.compile(r"[^\n]+")
@@ -198,7 +197,7 @@ def _decode(written: str) -> str:
     if "\\" not in written:
         return written[1:-1]
     text: str = _DECODER.decode(written)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return encodable(text)
 
 
 def _embedded_json(text: str) -> Iterator[tuple[int, int]]:

@@ -10,6 +10,7 @@ from pii.base.errors import ItemError
 from pii.formats import json_leaves, json_text, registry
 from pii.formats.document import Document
 from pii.formats.pieces import OVERLAP_CHARS, PIECE_CHARS, plain_document
+from pii.formats.sniffing import HEAD_BYTES
 from pii.formats.text import starts_like_json
 
 STREAM_FROM_BYTES = 8 << 20
@@ -21,7 +22,7 @@ def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
     """None for a file that has to be read whole."""
     head = file.read(STREAM_FROM_BYTES)
     file.seek(0)
-    if registry.format_name(name, head[:4096]) not in (registry.TEXT, json_text.FORMAT):
+    if registry.format_name(name, head[:HEAD_BYTES]) not in (registry.TEXT, json_text.FORMAT):
         return None
     encoding = detect_encoding(head)
     start = head.decode(encoding, errors="replace")

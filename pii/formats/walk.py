@@ -4,7 +4,6 @@ A format built on this has a single function that visits every text and nested f
 that depends on the original alone. So reading and writing cannot disagree about what is where.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from msgspec.structs import replace
 
 from pii.base.errors import HushmarkError, ItemError, NoTextError
 from pii.base.findings import PiiType
-from pii.base.segments import Mark, Replacement, Role, Segment, splice
+from pii.base.segments import Mark, Replacement, Role, Segment, encodable, splice
 from pii.formats import registry
 from pii.formats.document import Box, Budget, Document, Edits, PageView
 from pii.formats.nested import Child, Parent
@@ -26,7 +25,6 @@ BLANK_PICTURE = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b55"
     "0000000a49444154789c6378010000ea00e9dee24e2f0000000049454e44ae426082"
 )
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Copy(NamedTuple):
@@ -52,7 +50,7 @@ class Walk:
         if not segment.text or segment.text.isspace():
             return ()
         if not (segment.text.isascii() and segment.where.isascii() and segment.hint.isascii()):
-            text, where, hint = map(_encodable, (segment.text, segment.where, segment.hint))
+            text, where, hint = map(encodable, (segment.text, segment.where, segment.hint))
             segment = replace(segment, text=text, where=where, hint=hint)
         return self._edit(segment)
 
@@ -73,7 +71,7 @@ class Walk:
         """Offer a nested file. None if it cannot be read, and has to be left out."""
         if not data or data == BLANK_PICTURE:
             return Copy(data)
-        return self._file(data, _encodable(name), _encodable(where))
+        return self._file(data, encodable(name), encodable(where))
 
     def picture(self, data: bytes, name: str, where: str) -> Copy | None:
         """The same for a file that its document shows, where a blank can stand in for it."""
@@ -86,7 +84,7 @@ class Walk:
         self.parent.notes.append(note)
 
     def leave_out(self, where: str, why: str) -> None:
-        self.parent.unread.append(_encodable(f"{where}: {why}"))
+        self.parent.unread.append(encodable(f"{where}: {why}"))
 
     def _edit(self, segment: Segment) -> Sequence[Replacement]:
         self.parent.segments.append(segment)
@@ -190,7 +188,7 @@ class Walked:
             swept = dict.fromkeys(self.sweep(copy)) if self.sweep else {}
         segments = walk.parent.segments
         known = {segment.text for segment in segments}
-        rest = (_encodable(text) for text in swept if text not in known)
+        rest = (encodable(text) for text in swept if text not in known)
         return segments + [Segment(text, "Markup", role=Role.DATA) for text in rest]
 
     def show_page(self, data: bytes, document: Document, edits: Edits, page: int) -> PageView:
@@ -225,7 +223,3 @@ def damage_reported(message: str = "it is damaged") -> Iterator[None]:
 
 def _children(document: Document) -> list[Child | None]:
     return msgpack.decode(document.layout, type=list[Child | None])
-
-
-def _encodable(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)

@@ -1,12 +1,11 @@
 """Layer 1 on one string, as a run does it on a trajectory, but without a job."""
 
-import re
 from functools import cache
 
 from pii.base.errors import ItemError
 from pii.base.findings import Detection
 from pii.base.policy import Policy, Preset
-from pii.base.segments import Segment
+from pii.base.segments import Segment, encodable
 from pii.formats import registry, trajectory
 from pii.formats import text as plain
 from pii.run.copies import assemble
@@ -19,11 +18,9 @@ from pii.stores.keys import store_key
 from pii.stores.packing import unpack
 from pii.stores.records import StoredBlock
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
 
 def sanitize_string(text: str, policy: Policy) -> str:
-    text = _SURROGATE.sub("\ufffd", text)
+    text = encodable(text)
     document = (trajectory if plain.starts_like_json(text) else plain).parse(text, "utf-8")
     read = read_part(Part(Original("", "", "", document.format, "", b"", len(text)), document))
     book = Rulebook(Preset.TRAJECTORIES, policy, [k for one in read.blocks for k in one.known])

@@ -14,6 +14,7 @@ from pii.base.segments import Replacement, splice
 from pii.base.tokens import TOKEN
 from pii.formats import json_leaves, registry
 from pii.formats.document import Document, Edits, plain_text
+from pii.formats.sniffing import HEAD_BYTES
 from pii.formats.text import starts_like_json
 from pii.run.copies import assemble
 from pii.run.index import read_summary
@@ -115,7 +116,7 @@ def _original(store: Workspace, content: Content) -> bytes:
 
 
 def _text(data: bytes, name: str) -> str:
-    if not data or registry.format_name(name, data[:4096]) in registry.SPLICED:
+    if not data or registry.format_name(name, data[:HEAD_BYTES]) in registry.SPLICED:
         return decode(data)[0]
     segments = registry.read(data, name).segments
     return plain_text(segments, [segment.text for segment in segments])

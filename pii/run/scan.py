@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from pii.base.status import Status
 from pii.formats import registry
+from pii.formats.sniffing import HEAD_BYTES
 from pii.formats.stream import MAX_STREAMED_BYTES
 from pii.run.progress import Monitor, Phase
 from pii.run.reading import CHANGED, Original
@@ -18,7 +19,6 @@ from pii.stores.records import Content, Item
 from pii.stores.workspace import Workspace
 
 _READ_BYTES = 4 << 20
-_HEAD_BYTES = 4096
 _SPOOL_BYTES = 4 << 20
 
 
@@ -97,7 +97,7 @@ def _item(entry: Entry, position: int, job_id: str) -> Item:
 
 def _fingerprinted(item: Item, entry: Entry, settings: str, found: Scan, monitor: Monitor) -> Item:
     if entry.data is not None:
-        digest, head = hashlib.sha256(entry.data).hexdigest(), entry.data[:_HEAD_BYTES]
+        digest, head = hashlib.sha256(entry.data).hexdigest(), entry.data[:HEAD_BYTES]
     else:
         try:
             digest, head, found.stamps[item.id] = _hash_file(entry.file, monitor)
@@ -136,7 +136,7 @@ def _says_format(name: str) -> bool:
 def _hash_file(path: str, monitor: Monitor) -> tuple[str, bytes, tuple[int, int]]:
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123 - this runs for each file
         info = os.fstat(file.fileno())
-        head = file.read(_HEAD_BYTES)
+        head = file.read(HEAD_BYTES)
         digest = hashlib.sha256(head)
         while piece := file.read(min(_READ_BYTES, info.st_size + 1)):
             digest.update(piece)

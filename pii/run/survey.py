@@ -23,7 +23,6 @@ _SECONDS_PER_ITEM = 0.001
 _SECONDS_PER_PICTURE = 3.0
 _START_SECONDS = 2.0
 _TEXT_PER_PACKED_BYTE = 0.15
-_PICTURES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".gif", ".bmp", ".webp"})
 _SAMPLED_FILES = 40
 _SAMPLED_BYTES = 30_000
 _LANGUAGES_NAMED = 3
@@ -51,7 +50,7 @@ def survey(plan: Plan, examiner: Examiner | None, monitor: Monitor | None = None
         size += entry.size
         if entry.status is not Status.NOT_RUN:
             unreadable += 1
-        elif suffix in _PICTURES:
+        elif suffix in registry.SUFFIXES["image"]:
             seconds += _SECONDS_PER_PICTURE
         elif registry.format_name(f"item{suffix}", b"") in registry.SPLICED:
             chars += entry.size

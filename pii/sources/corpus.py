@@ -134,7 +134,8 @@ def _with_head(file: BinaryIO) -> tuple[BinaryIO, bytes]:
 
 def _encoding(head: bytes, name: str) -> str:
     """Refuses what is no corpus at all, where each of its lines would be held."""
-    if sniffing.binary_kind(head[:4096]) or sniffing.unsupported_kind(head[:4096]):
+    signature = head[: sniffing.HEAD_BYTES]
+    if sniffing.binary_kind(signature) or sniffing.unsupported_kind(signature):
         raise InputError(f"{name} is not JSON Lines, nor JSON Lines in gzip.")
     try:
         text, encoding = decode(head)

@@ -19,7 +19,8 @@ _SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj")
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
-    if kind := sniffing.binary_kind(data[:4096]) or sniffing.unsupported_kind(data[:4096]):
+    head = data[: sniffing.HEAD_BYTES]
+    if kind := sniffing.binary_kind(head) or sniffing.unsupported_kind(head):
         raise NoTextError(f"not a session file: {kind}")
     text, encoding = decode(data)
     if not text.strip():

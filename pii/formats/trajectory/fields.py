@@ -11,14 +11,13 @@ from functools import cached_property
 from msgspec import Struct
 
 from pii.base.errors import ItemError
-from pii.base.segments import Role
+from pii.base.segments import Role, encodable
 from pii.formats.json_leaves import MAX_DEPTH, Quotes
 from pii.formats.trajectory import embedded
 from pii.formats.trajectory.embedded import Number, Parsed
 from pii.formats.trajectory.turns import CALL_TYPES, TURN_LISTS, Turn
 
 _SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"?|-?[0-9][0-9.eE+-]*+', re.DOTALL)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _LINE = re.compile(r"[^\n]+")
 # What is below these was written by a tool or for one, and follows no schema of ours.
 _PAYLOADS = frozenset(
@@ -124,7 +123,7 @@ class _Walk:
         node = _node(value, parent, key, json, number)
         if isinstance(value, tuple):
             for name, member in value:
-                name = name if name.isascii() else _SURROGATE.sub("\ufffd", name)
+                name = encodable(name)
                 self.fields.append(Field(name, Role.KEY, node, name, json.scalars))
                 json.scalars += 1
                 self._member(member, node, name, json, None)
@@ -135,7 +134,7 @@ class _Walk:
             for index, member in enumerate(value):
                 self._member(member, node, index, json, index + 1 if is_turns else None, line)
                 if is_command and isinstance(member, str):
-                    line = _SURROGATE.sub("\ufffd", f"{line}{member} "[-_CONTEXT_CHARS:])
+                    line = encodable(f"{line}{member} "[-_CONTEXT_CHARS:])
 
     def string(self, field: Field) -> None:
         text, position, before = field.text, 0, field.before
@@ -176,7 +175,7 @@ class _Walk:
             if isinstance(value, Number):
                 self.fields.append(Field(str(value), Role.DATA, node, key, json.scalars - 1))
                 return
-            text = value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+            text = encodable(value)
             field = Field(text, Role.TEXT, node, key, json.scalars - 1, before=before)
             # A string without its closing quote cannot be decoded again when it is rewritten.
             if json.is_cut and json.scalars == len(json.spans):
