@@ -83,6 +83,7 @@ class Drop(Struct, frozen=True, array_like=True, gc=False):
 class HoldReason(StrEnum):
     """Why an item is quarantined, riskiest first."""
 
+    CONFLICT = "conflict"
     READ_BACK = "read_back"
     RESIDUAL = "residual"
     VERIFIER = "verifier"
@@ -92,6 +93,7 @@ class HoldReason(StrEnum):
     UNPARSED = "unparsed"
     UNREADABLE_PART = "unreadable_part"
     IMPORTED = "imported"
+    NESTED = "nested"
     REVIEWER = "reviewer"
     REJECTED = "rejected"
 

@@ -35,6 +35,16 @@ class Picture(Struct, frozen=True, array_like=True):
     box: Box | None = None
 
 
+class Nested(Struct, frozen=True, array_like=True):
+    """A file inside a document, at any depth, and which of its segments and pages are that file."""
+
+    digest: str  # SHA-256, so that a decision about the file finds it wherever it is
+    first_segment: int
+    segments: int
+    first_page: int
+    pages: int
+
+
 class Document(Struct, frozen=True, array_like=True):
     format: str  # the name under which its format is registered
     segments: list[Segment]
@@ -45,6 +55,7 @@ class Document(Struct, frozen=True, array_like=True):
     pictures: list[Picture] = []
     suffix: str = ""  # appended to the copy's name when the copy is of another format
     encoding: str = ""  # of the copy, for a format in `registry.SPLICED`
+    nested: list[Nested] = []  # each file comes before those that are inside it
 
 
 class Edits(Struct, frozen=True):

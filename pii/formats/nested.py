@@ -1,5 +1,6 @@
 """Documents inside documents: members, attachments, embedded objects and pictures."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from pii.base.errors import HushmarkError, ItemError
 from pii.base.segments import Segment
 from pii.formats import registry
-from pii.formats.document import Box, Budget, Document, Edits, LimitError, PageView, Picture
+from pii.formats.document import Box, Budget, Document, Edits, LimitError, Nested, PageView, Picture
 
 
 class Child(Struct, frozen=True, array_like=True):
@@ -80,13 +81,16 @@ class Parent:
     notes: list[str] = field(default_factory=list)
     pages: list[str] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    nested: list[Nested] = field(default_factory=list)
 
     def nest(self, data: bytes, name: str, where: str) -> Child | None:
         """Read a file inside this one. None if it is empty, or cannot be read and is left out."""
         if not data:
             return None
         try:
-            return self._adopt(registry.read(data, name, self.budget), name, where)
+            inner = registry.read(data, name, self.budget)
+            self._list_files(data, inner)
+            return self._adopt(inner, name, where)
         except LimitError:
             raise
         except ItemError as error:
@@ -99,13 +103,25 @@ class Parent:
 
     def document(self, format: str, layout: bytes = b"", suffix: str = "") -> Document:
         notes = list(dict.fromkeys(self.notes))
-        return Document(
-            format, self.segments, layout, self.unread, notes, self.pages, self.pictures, suffix
+        parts = self.unread, notes, self.pages, self.pictures
+        return Document(format, self.segments, layout, *parts, suffix, nested=self.nested)
+
+    def _list_files(self, data: bytes, inner: Document) -> None:
+        whole = Nested(
+            hashlib.sha256(data).hexdigest(), 0, len(inner.segments), 0, len(inner.pages)
+        )
+        self.nested += (
+            replace(
+                file,
+                first_segment=file.first_segment + len(self.segments),
+                first_page=file.first_page + len(self.pages),
+            )
+            for file in (whole, *inner.nested)
         )
 
     def _adopt(self, inner: Document, name: str, where: str) -> Child:
         first_lead = inner.segments[0].lead if inner.segments else ""
-        shell = replace(inner, segments=[])
+        shell = replace(inner, segments=[], nested=[])
         child = Child(
             name, shell, len(self.segments), len(inner.segments), len(self.pages), first_lead
         )

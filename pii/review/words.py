@@ -22,6 +22,7 @@ from pii.stores.decisions import (
 from pii.stores.records import Item
 
 _HOLDS = {
+    HoldReason.CONFLICT: "one reviewer approved it, and another rejected it or held it back",
     HoldReason.READ_BACK: "its written copy still holds a hidden value",
     HoldReason.RESIDUAL: "the rules still find a value in the result",
     HoldReason.VERIFIER: "the verifier still finds a value in the result",
@@ -31,6 +32,7 @@ _HOLDS = {
     HoldReason.UNPARSED: "it could not be parsed, and was masked as plain text",
     HoldReason.UNREADABLE_PART: "a part of it could not be read, and is left out of the copy",
     HoldReason.IMPORTED: "another tool quarantined it",
+    HoldReason.NESTED: "a file inside it is one that a reviewer rejected or held back",
     HoldReason.REVIEWER: "a reviewer held it back",
     HoldReason.REJECTED: "a reviewer rejected it",
 }

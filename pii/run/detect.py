@@ -15,6 +15,7 @@ from pii.base.status import Status
 from pii.detection.examiner import Context, Examiner
 from pii.detection.tables import Headers, headers_after
 from pii.formats import registry, stream
+from pii.formats.document import Nested
 from pii.formats.pieces import PIECE_CHARS
 from pii.run import semantic
 from pii.run.decide import Block
@@ -38,6 +39,7 @@ class _Unfinished:
     blocks: int = 0
     known: dict[Known, None] = field(default_factory=dict)
     placeholders: dict[str, int] = field(default_factory=dict)
+    nested: list[tuple[int, Nested]] = field(default_factory=list)
     failed: bool = False
 
 
@@ -145,6 +147,7 @@ class Detect:
             StoredBlock(id, number, block.segments, block.document, block.detection)
             for number, block in enumerate(read.blocks, state.blocks)
         )
+        state.nested += ((state.blocks, file) for file in read.outline.nested)
         state.blocks += len(read.blocks)
         state.known.update((known, None) for block in read.blocks for known in block.known)
         for name, number in read.placeholders.items():
@@ -157,6 +160,7 @@ class Detect:
             *(outline.format, outline.suffix, outline.notes),
             [picture.id for picture in outline.pictures],
             state.placeholders,
+            nested=state.nested,
         )
         self._store.save_contents([content])
         self._store.save_known(content.id, list(state.known))

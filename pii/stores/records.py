@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from pii.base.findings import Hold, HoldReason, PiiType
 from pii.base.policy import Policy, Preset
 from pii.base.status import Mode, Status
+from pii.formats.document import Nested
 
 
 class JobKind(StrEnum):
@@ -146,6 +147,8 @@ class Content(Struct, frozen=True, array_like=True):
     placeholders: dict[str, int]  # the highest number of each `<TYPE_n>` that it came with
     result: Result | None = None  # None until it is decided, and again when that is out of date
     earlier_key: str = ""  # its key in the index before the last run, if that run could reuse it
+    # The files inside it, each with the block from which its segments are counted.
+    nested: list[tuple[int, Nested]] = []
 
 
 class StoredBlock(Struct, frozen=True, array_like=True):
