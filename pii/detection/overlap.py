@@ -1,10 +1,11 @@
-"""Looking across the cuts of a long text, so that no cut hides a value."""
+"""Looking across the cuts of a long text and past colour codes, so that neither hides a value."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from pii.base.controls import Shown, shown
 from pii.base.findings import Drop, Finding, Hold
 from pii.base.segments import Segment
 
@@ -12,19 +13,25 @@ Placed = TypeVar("Placed", Finding, Drop, Hold)
 
 
 class Overlap:
-    """Segments with the text around them folded in, and the way back to their own offsets."""
+    """Segments as they read, with the text around them, and the way back to their own offsets."""
 
     def __init__(self, segments: Sequence[Segment], reach: int | None = None) -> None:
         self.segments = list(segments)
         self._own: dict[int, tuple[int, int]] = {}
+        self._shown: dict[int, Shown] = {}
         for index, segment in enumerate(segments):
             if segment.before or segment.after:
                 before = segment.before[-reach:] if reach else segment.before
                 text = before + segment.text + segment.after[:reach]
                 self.segments[index] = replace(segment, text=text, before="", after="")
                 self._own[index] = len(before), len(segment.text)
+            if view := shown(self.segments[index].text):
+                self.segments[index] = replace(self.segments[index], text=view.text)
+                self._shown[index] = view
 
     def clip_span(self, segment: int, start: int, end: int) -> tuple[int, int] | None:
+        if segment in self._shown and start < end:
+            start, end = self._shown[segment].written_span(start, end)
         if segment not in self._own:
             return start, end
         offset, length = self._own[segment]
@@ -37,7 +44,7 @@ class Overlap:
 
     def clip(self, found: Iterable[Placed]) -> list[Placed]:
         """A value that straddles a cut is hidden in two halves, one in each segment."""
-        if not self._own:
+        if not (self._own or self._shown):
             return list(found)
         return [
             replace(one, start=span[0], end=span[1])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from pii.base.chunks import cut_point
-from pii.base.decoding import MIXED_ENCODINGS, detect_encoding, without_mark
+from pii.base.decoding import MIXED_ENCODINGS, clean, detect_encoding, without_mark
 from pii.base.errors import ItemError
 from pii.formats import json_leaves, json_text, registry
 from pii.formats.document import Document
@@ -50,7 +50,7 @@ def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
     while ahead := ahead + file.read(PIECE_CHARS + OVERLAP_CHARS - len(ahead)):
         end = cut_point(ahead, 0, PIECE_CHARS) if len(ahead) > PIECE_CHARS else len(ahead)
         piece, ahead = ahead[:end], ahead[end:]
-        yield plain_document(piece, encoding, before, ahead[:OVERLAP_CHARS])
+        yield plain_document(clean(piece, encoding), encoding, before, ahead[:OVERLAP_CHARS])
         before = (before + piece)[-OVERLAP_CHARS:]
         encoding = without_mark(encoding)
 
@@ -61,7 +61,7 @@ def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
         rest = file.readline(MAX_HELD_BYTES)
         if len(rest) == MAX_HELD_BYTES:
             raise ItemError(f"it has a line of more than {MAX_HELD_BYTES >> 20} MiB")
-        piece += rest
+        piece = clean(piece + rest, encoding)
         yield json_text.parse(piece, encoding, line) or plain_document(piece, encoding)
         line += piece.count("\n")
         encoding = without_mark(encoding)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from pii.base.controls import without_controls
 from pii.base.findings import Detector, Finding, PiiType
 from pii.base.segments import Segment
 from pii.detection.recurrence import is_self_evident, recurring
@@ -25,7 +26,7 @@ def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list
             segment.after and finding.end == len(segment.text)
         )
         if not is_half and finding.detector not in _NO_ORIGINS:
-            value = segment.text[finding.start : finding.end]
+            value = without_controls(segment.text[finding.start : finding.end])
             values[value, finding.type, finding.detector, finding.score] = None
     return list(
         dict.fromkeys(

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from pii.base.controls import without_controls
 from pii.base.findings import Finding
 
 # These two rules find no values: they point at text that has to be decoded and read again.
@@ -20,7 +21,7 @@ _ESCAPE = re.compile(
       | %[Ee][0-9A-Fa-f](?:%[89ABab][0-9A-Fa-f]){2} | %[Ff][0-4](?:%[89ABab][0-9A-Fa-f]){3}
       | \\{1,8}(?:u[0-9A-Fa-f]{4}|x[0-7][0-9A-Fa-f]|/)
       | &(?:\#[0-9]{2,6}|\#[xX][0-9A-Fa-f]{2,5}|[A-Za-z]{2,8});
-      | \x1b\[[0-9;]{0,20}[mK] | [\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]""",
+      | [\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]""",
     re.VERBOSE,
 )
 _LONGEST_ESCAPE = 24
@@ -80,7 +81,7 @@ def _from_base64(written: str) -> str | None:
         return None
     # PowerShell encodes its commands as UTF-16.
     is_wide = data[1:8:2] == bytes(4)
-    plain = data.decode("utf-16-le" if is_wide else "utf-8", "replace")
+    plain = without_controls(data.decode("utf-16-le" if is_wide else "utf-8", "replace"))
     return plain if len(_UNPRINTABLE.findall(plain)) * 10 <= len(plain) else None
 
 
@@ -124,7 +125,7 @@ def without_split_escapes(
 
 
 def _splits(text: str, position: int) -> bool:
-    if position == 0 or text[position - 1] not in "%\\&#[;":
+    if position == 0 or text[position - 1] not in "%\\&#;":
         return False
     near = _ESCAPE.finditer(text, max(position - _LONGEST_ESCAPE, 0), position + _LONGEST_ESCAPE)
     return any(escape.start() < position < escape.end() for escape in near)

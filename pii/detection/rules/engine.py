@@ -6,6 +6,9 @@ from functools import cache
 from itertools import accumulate
 from operator import attrgetter
 
+from msgspec.structs import replace
+
+from pii.base.controls import shown
 from pii.base.findings import Finding
 from pii.base.segments import Role, Segment
 from pii.detection.rules import encoded
@@ -21,6 +24,20 @@ _PLACE = attrgetter("segment", "start", "end")
 
 def find(segments: Sequence[Segment]) -> list[Finding]:
     """What the rules find, in the order of the text. Findings may overlap."""
+    views = {n: view for n, segment in enumerate(segments) if (view := shown(segment.text))}
+    if not views:
+        return _find(segments)
+    findings = _find(
+        [replace(s, text=views[n].text) if n in views else s for n, s in enumerate(segments)]
+    )
+    for index, finding in enumerate(findings):
+        if view := views.get(finding.segment):
+            start, end = view.written_span(finding.start, finding.end)
+            findings[index] = replace(finding, start=start, end=end)
+    return findings
+
+
+def _find(segments: Sequence[Segment]) -> list[Finding]:
     texts = [segment.text for segment in segments]
     findings = _in_texts(texts, _LAYERS_OF_ENCODING)
     findings = [f for f in findings if f.detector != "host" or not _is_file_name(f, segments)]
@@ -32,8 +49,9 @@ def _is_file_name(finding: Finding, segments: Sequence[Segment]) -> bool:
     """In prose `logo.ai` is a host. As the name of a file it is a picture."""
     if segments[finding.segment].role is not Role.NAME:
         return False
-    name = segments[finding.segment].text[finding.start : finding.end]
-    return name.rpartition(".")[2].lower() in words("file_extension")
+    path = segments[finding.segment].text
+    extension = path[finding.start : finding.end].rpartition(".")[2].lower()
+    return extension in words("file_extension") and not path.startswith("/", finding.end)
 
 
 def _in_texts(texts: list[str], layers: int) -> list[Finding]:

@@ -1,0 +1,62 @@
+"""Text as a terminal shows it: without colour codes, or the NULs of UTF-16 that was misread."""
+
+import re
+from bisect import bisect_right
+
+# The escape character, and the ways in which logs and programs spell it.
+_ESC = r"(?:\x1b|\\{1,8}+(?:u001[bB]|x1[bB]|033|e)|#033|\^\[)"
+_NUL = r"(?:\x00|\\{1,8}+(?:u0000|x00))"
+_CONTROL = re.compile(
+    rf"{_ESC}(?:\[[0-9;:]{{0,60}}+[mK]|\(B(?={_ESC})"
+    # These move the cursor, or enclose a window's title or a link's target, so they part words.
+    r"|(?P<gap>\[[0-9;?]{0,20}+[A-HJSTdfhlr]|\](?:8;[^;\s]{0,60}|[0-7]);))"
+    r"|(?P<end>\x1b\\|\x07)"
+)
+_WIDE = re.compile(rf"(?:[^\x00]{_NUL}){{4,}}+")
+_ONE_NUL = re.compile(_NUL)
+_SIGNS = ("\x1b", "\\u001", "\\x1", "\\033", "\\e[", "#033", "^[[")
+_NUL_SIGNS = ("\0", "\\u0000", "\\x00")
+
+
+class Shown:
+    """A text without its control codes, and the way back to its own offsets."""
+
+    def __init__(self, written: str, codes: list[tuple[int, int, str]]) -> None:
+        parts: list[str] = []
+        self._starts, self._shifts = [0], [0]
+        position = 0
+        for start, end, stand_in in codes:
+            parts += written[position:start], stand_in
+            self._starts.append(start - self._shifts[-1] + len(stand_in))
+            self._shifts.append(end - self._starts[-1])
+            position = end
+        self.text = "".join(parts) + written[position:]
+
+    def written_span(self, start: int, end: int) -> tuple[int, int]:
+        """It takes in the codes inside it, and leaves those around it."""
+        return self._written(start), self._written(end - 1) + 1
+
+    def _written(self, offset: int) -> int:
+        return offset + self._shifts[bisect_right(self._starts, offset) - 1]
+
+
+def shown(text: str) -> Shown | None:
+    """None for a text that has no control codes."""
+    if "\x1b" not in text and "\0" not in text and "\\" not in text and "[" not in text:
+        return None
+    codes = []
+    if any(sign in text for sign in _SIGNS):
+        codes += [(*code.span(), " " if code.lastgroup else "") for code in _CONTROL.finditer(text)]
+    if any(sign in text for sign in _NUL_SIGNS):
+        nuls = (nul for run in _WIDE.finditer(text) for nul in _ONE_NUL.finditer(text, *run.span()))
+        codes = _apart(sorted([*codes, *((*nul.span(), "") for nul in nuls)]))
+    return Shown(text, codes) if codes else None
+
+
+def without_controls(text: str) -> str:
+    return view.text if (view := shown(text)) else text
+
+
+def _apart(codes: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+    """A backslash can end one code and begin the next."""
+    return [code for n, code in enumerate(codes) if not n or code[0] >= codes[n - 1][1]]
