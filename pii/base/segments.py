@@ -43,6 +43,8 @@ class Segment(Struct, frozen=True, array_like=True):
     before: str = ""
     after: str = ""
     fixed: bool = False  # an id or a name that programs rely on, which no guess may change
+    # The texts of the segments that it was made from, as a formula's result is made from cells.
+    sources: tuple[str, ...] = ()
 
 
 class Replacement(Struct, frozen=True, array_like=True, gc=False):

@@ -19,7 +19,7 @@ from pii.base.findings import (
 )
 from pii.base.policy import compile_pattern
 from pii.base.segments import Role, Segment
-from pii.detection import rules
+from pii.detection import derived, rules
 from pii.detection.overlap import Overlap
 from pii.detection.terms import Haystack, Hit, TermFinder
 from pii.run import presets
@@ -76,6 +76,7 @@ class Decider:
         found = self._accepted([*block.detection.findings, *self._by_policy()], self._drops)
         scanned = self._accepted(presets.scan(book.preset, block.segments), self._drops)
         self._findings = [*found, *scanned, *self._recurrences(found), *self._by_reviewer()]
+        self._findings += self._derived()
         self._remaining = self._check()
 
     def outcome(self) -> Outcome:
@@ -162,6 +163,17 @@ class Decider:
                 self._haystack, lambda known, index: index in names and self._book.counts(known)
             )
         return self._accepted(self._overlap.clip(hits), [])
+
+    def _derived(self) -> list[Finding]:
+        sources = {source for segment in self._segments for source in segment.sources}
+        if not sources:
+            return []
+        hidden = derived.hidden_in(self._segments, self._findings)
+        # A source in another block is judged alone, by the rules and by what the item knows.
+        if others := [Segment(source) for source in sorted(sources - hidden.keys())]:
+            block = Block(others, Detection(rules.find(others)), self._block.content)
+            hidden |= derived.hidden_in(others, Decider(block, self._book)._findings)
+        return self._accepted(list(derived.find(self._segments, hidden)), [])
 
     def _by_reviewer(self) -> list[Finding]:
         decided = []
