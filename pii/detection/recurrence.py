@@ -14,6 +14,7 @@ from pii.detection.recall.words import (
     is_proper,
     is_technical,
 )
+from pii.detection.rules import FILE_RULES
 
 VERSION = "1"
 
@@ -39,7 +40,7 @@ class Recurring(Struct, frozen=True, array_like=True, gc=False):
 
 def is_self_evident(type: PiiType, detector: str) -> bool:
     """Whether its rule finds it again wherever it is, so that it need not be remembered."""
-    return type in _SELF_EVIDENT and detector not in _NOT_RULES
+    return detector in FILE_RULES or (type in _SELF_EVIDENT and detector not in _NOT_RULES)
 
 
 def recurring(value: str, type: PiiType, detector: str, score: float) -> tuple[Recurring, ...]:

@@ -7,6 +7,7 @@ note, a table is only lines with tabs or bars. These labels add findings and tak
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -24,6 +25,8 @@ _DIGIT = re.compile(r"\d")
 _GROUPED = re.compile(r"(\d{1,3}([,.'\s])\d{3}(?:\2\d{3})+)(?:[.,]00)?")
 _TEXT_HEADER = re.compile(r"^[^\d\n\t|]{0,60}+[\t|][^\d\n]{1,600}+\n", re.MULTILINE)
 _TEXT_CELL = re.compile(r"[^\s|](?:[^\t|\r\n]*[^\s|])?")
+_HTML_ROW = re.compile(r"<(tr|table)\b", re.IGNORECASE)
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*+>\s*+([^<]*+)", re.IGNORECASE)
 # Values with a shape of their own. A doubtful label, which may be mere data, finds only these.
 _NUMBERS = frozenset(
     {
@@ -48,7 +51,9 @@ def find_by_labels(segments: Sequence[Segment], above: Headers) -> list[Finding]
     """`above` is what earlier pieces of the same table left."""
     cells = [
         (index, start, text, label)
-        for index, start, text, label in (*_in_cells(segments, dict(above)), *_in_texts(segments))
+        for index, start, text, label in chain(
+            _in_cells(segments, dict(above)), _in_texts(segments), _in_html(segments)
+        )
         if (label.is_sure or _DIGIT.search(text)) and not _is_label(text)
     ]
     cells += (
@@ -116,6 +121,22 @@ def _in_texts(segments: Sequence[Segment]) -> Iterator[_Labelled]:
                     break
                 yield from ((index, c.start(), c[0], label) for c, label in _under(header, cells))
                 position = end
+
+
+def _in_html(segments: Sequence[Segment]) -> Iterator[_Labelled]:
+    """A table's source, as notebooks, Markdown and the output of tools hold it."""
+    for index, segment in enumerate(segments):
+        text = segment.text
+        rows = list(_HTML_ROW.finditer(text)) if "</t" in text or "</T" in text else []
+        header: list[Label | None] = []
+        for row, end in zip(rows, [*(row.start() for row in rows[1:]), len(text)], strict=False):
+            cells = list(_HTML_CELL.finditer(text, row.end(), end))
+            own = _header([cell[1].rstrip() for cell in cells])
+            if row[1].lower() == "table" or _is_sure(own) or not header:
+                header = own
+                continue
+            for cell, label in _under(header, cells):
+                yield index, cell.start(1), cell[1].rstrip(), label
 
 
 def _is_sure(header: list[Label | None]) -> bool:

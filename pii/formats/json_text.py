@@ -1,63 +1,115 @@
 """JSON and JSON Lines, examined as decoded strings. The copy keeps every other byte."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
-from pii.base.segments import Role, Segment
-from pii.formats import json_leaves
+from pii.base.segments import Replacement, Role, Segment
+from pii.formats import json_leaves, model_data
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.json_leaves import Leaf
-from pii.formats.pieces import plain_document
+from pii.formats.pieces import PIECE_CHARS, plain_document
+from pii.formats.runs import spread
 
 FORMAT = "json_text"
 KEYS = "Keys"
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
-    text, encoding = decode(data)
-    return parse(text, encoding) or plain_document(text, encoding)
+    return parse(*decode(data))
 
 
-def parse(text: str, encoding: str, first_line: int = 1) -> Document | None:
-    """None for text that holds no JSON."""
+def parse(text: str, encoding: str, first_line: int = 1) -> Document:
+    """Text that holds no JSON is plain text."""
+    return model_data.parsed_without(text, lambda rest: _parse(rest, encoding, first_line))
+
+
+def _parse(text: str, encoding: str, first_line: int) -> Document:
     leaves = json_leaves.leaves(text)
     if leaves is None:
-        return None
-    segments = [_segment(group[0], first_line) for group in _groups(leaves)]
+        return plain_document(text, encoding)
+    segments = [_segment(group, first_line) for group in _groups(leaves)]
     return Document(FORMAT, segments, text.encode(), encoding=encoding)
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
     text = document.layout.decode()
     if edits.replacements:
-        groups = list(_groups(json_leaves.leaves(text) or ()))
-        if [group[0].text for group in groups] != [s.text for s in document.segments]:
+        groups = list(_as_read(json_leaves.leaves(text) or (), document.segments))
+        if list(map(_text, groups)) != [s.text for s in document.segments]:
             raise ItemError("it was read by another version of Hushmark; run the job again")
-        changes = edits.replacements.items()
-        text = json_leaves.rewrite(text, ((leaf, r) for i, r in changes for leaf in groups[i]))
+        changes = (_in_leaves(groups[index], own) for index, own in edits.replacements.items())
+        text = json_leaves.rewrite(text, chain.from_iterable(changes))
     return text.encode(document.encoding, errors="replace")
 
 
 def read_back(copy: bytes, document: Document) -> list[Segment]:
-    text = copy.decode(document.encoding)
-    return (parse(text, document.encoding) or plain_document(text, document.encoding)).segments
+    return parse(copy.decode(document.encoding), document.encoding).segments
 
 
 def _groups(leaves: Iterable[Leaf]) -> Iterator[list[Leaf]]:
-    """The leaves of each segment. A key is one segment however often it is used."""
+    """A key is one segment however often it is used, and so is a text that is kept as a list of
+    lines, as in a notebook."""
+    keys: dict[str, list[Leaf]] = {}
+    lines: list[Leaf] = []
+    for leaf in leaves:
+        if lines and not _is_next_line(lines, leaf):
+            yield lines
+            lines = []
+        if leaf.role is Role.KEY:
+            keys.setdefault(leaf.text, [leaf])
+        else:
+            lines.append(leaf)
+    if lines:
+        yield lines
+    yield from keys.values()
+
+
+def _as_read(leaves: Sequence[Leaf], segments: Sequence[Segment]) -> Iterator[list[Leaf]]:
+    """The leaves of each of these segments, however the lines were joined when they were read."""
     keys: dict[str, list[Leaf]] = {}
     for leaf in leaves:
         if leaf.role is Role.KEY:
             keys.setdefault(leaf.text, []).append(leaf)
-        else:
-            yield [leaf]
-    yield from keys.values()
+    values = (leaf for leaf in leaves if leaf.role is not Role.KEY)
+    for segment in segments:
+        group = keys.get(segment.text, []) if segment.role is Role.KEY else []
+        missing = 0 if group else len(segment.text)
+        while missing > 0 and (value := next(values, None)):
+            group.append(value)
+            missing -= len(value.text)
+        yield group
 
 
-def _segment(leaf: Leaf, first_line: int) -> Segment:
+def _is_next_line(lines: list[Leaf], leaf: Leaf) -> bool:
+    last = lines[-1]
+    if not (last.text.endswith("\n") and leaf.role is Role.TEXT and leaf.quotes and last.quotes):
+        return False
+    is_same_list = (leaf.path, leaf.line, leaf.hint) == (last.path, last.line, last.hint)
+    is_whole = not leaf.offset and leaf.quotes[:-1] == last.quotes[:-1]
+    return is_same_list and is_whole and leaf.quotes[-1][0] - lines[0].quotes[-1][0] < PIECE_CHARS
+
+
+def _text(group: list[Leaf]) -> str:
+    if group and group[0].role is Role.KEY:
+        return group[0].text
+    return "".join(leaf.text for leaf in group)
+
+
+def _in_leaves(
+    group: list[Leaf], replacements: list[Replacement]
+) -> Iterator[tuple[Leaf, list[Replacement]]]:
+    if len(group) == 1 or group[0].role is Role.KEY:
+        return ((leaf, replacements) for leaf in group)
+    parts = spread([leaf.text for leaf in group], replacements)
+    return ((group[index], [part]) for index, part in parts)
+
+
+def _segment(group: list[Leaf], first_line: int) -> Segment:
+    leaf = group[0]
     if leaf.role is Role.KEY:
         return Segment(leaf.text, KEYS, role=Role.KEY)
     line = f"Line {leaf.line + first_line - 1}" if leaf.line else ""
     where = f"{line}: {leaf.path}" if line and leaf.path else line or leaf.path
-    return Segment(leaf.text, where, leaf.hint, leaf.role)
+    return Segment(_text(group), where, leaf.hint, leaf.role)

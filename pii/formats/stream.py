@@ -4,10 +4,12 @@ import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from pii.base.chunks import cut_point
 from pii.base.decoding import MIXED_ENCODINGS, clean, detect_encoding, without_mark
 from pii.base.errors import ItemError
-from pii.formats import json_leaves, json_text, registry
+from pii.formats import json_leaves, json_text, model_data, registry
 from pii.formats.document import Document
 from pii.formats.pieces import OVERLAP_CHARS, PIECE_CHARS, plain_document
 from pii.formats.sniffing import HEAD_BYTES
@@ -30,7 +32,7 @@ def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
     if not is_lines and _opens_json(start):
         return None
     text = io.TextIOWrapper(file, encoding, newline="\n")
-    return _strictly(_json_lines(text, encoding) if is_lines else _plain(text, encoding))
+    return _joined(_json_lines(text, encoding) if is_lines else _plain(text, encoding))
 
 
 def _opens_json(start: str) -> bool:
@@ -38,30 +40,43 @@ def _opens_json(start: str) -> bool:
     return "".join(start[:200].split()).startswith(('{"', "[{", '["', "[["))
 
 
-def _strictly(parts: Iterator[Document]) -> Iterator[Document]:
+def _joined(parts: Iterator[Document]) -> Iterator[Document]:
+    """The last part's notes stand for the file."""
+    notes: list[str] = []
     try:
-        yield from parts
+        for part in parts:
+            notes = part.notes or notes
+            yield replace(part, notes=notes)
     except UnicodeDecodeError:
         raise ItemError(MIXED_ENCODINGS) from None
 
 
 def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
     before = ahead = ""
-    while ahead := ahead + file.read(PIECE_CHARS + OVERLAP_CHARS - len(ahead)):
+    while True:
+        notes = []
+        while len(ahead) < PIECE_CHARS + OVERLAP_CHARS and (more := _lines(file, PIECE_CHARS * 8)):
+            rest = model_data.emptied(more)
+            notes = [model_data.NOTE] if len(rest) < len(more) else notes
+            ahead += rest
+        if not ahead:
+            return
         end = cut_point(ahead, 0, PIECE_CHARS) if len(ahead) > PIECE_CHARS else len(ahead)
-        piece, ahead = ahead[:end], ahead[end:]
-        yield plain_document(clean(piece, encoding), encoding, before, ahead[:OVERLAP_CHARS])
+        piece, ahead = clean(ahead[:end], encoding), ahead[end:]
+        yield replace(plain_document(piece, encoding, before, ahead[:OVERLAP_CHARS]), notes=notes)
         before = (before + piece)[-OVERLAP_CHARS:]
         encoding = without_mark(encoding)
 
 
 def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
     line = 1
-    while piece := file.read(PIECE_CHARS):
-        rest = file.readline(MAX_HELD_BYTES)
-        if len(rest) == MAX_HELD_BYTES:
+    while piece := _lines(file, MAX_HELD_BYTES):
+        if len(piece) == PIECE_CHARS + MAX_HELD_BYTES:
             raise ItemError(f"it has a line of more than {MAX_HELD_BYTES >> 20} MiB")
-        piece = clean(piece + rest, encoding)
-        yield json_text.parse(piece, encoding, line) or plain_document(piece, encoding)
+        yield json_text.parse(clean(piece, encoding), encoding, line)
         line += piece.count("\n")
         encoding = without_mark(encoding)
+
+
+def _lines(file: io.TextIOWrapper, longest_line: int) -> str:
+    return file.read(PIECE_CHARS) + file.readline(longest_line)

@@ -2,7 +2,7 @@
 
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
-from pii.formats import json_text
+from pii.formats import json_text, model_data
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.pieces import plain_document
 
@@ -12,8 +12,7 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     if not text.strip():
         raise NoTextError("empty")
     # JSON goes by many extensions: .traj, .har, .ipynb, .log.
-    as_json = json_text.parse(text, encoding) if starts_like_json(text) else None
-    return as_json or parse(text, encoding)
+    return (json_text.parse if starts_like_json(text) else parse)(text, encoding)
 
 
 def starts_like_json(text: str) -> bool:
@@ -21,7 +20,7 @@ def starts_like_json(text: str) -> bool:
 
 
 def parse(text: str, encoding: str) -> Document:
-    return plain_document(text, encoding)
+    return model_data.parsed_without(text, lambda rest: plain_document(rest, encoding))
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pii.base.findings import Detector, PiiType
 from pii.base.segments import Segment
 from pii.base.tokens import ANY_TOKEN, PLACEHOLDER
-from pii.detection import leftovers
+from pii.detection import leftovers, rules
 from pii.formats.trajectory.identifiers import GUESSABLE_ID
 from pii.stores.records import Value
 
@@ -35,7 +35,7 @@ _SEPARATORS = re.compile(r"[\W_]+")
 
 
 def type_name(text: str, type: PiiType, detector: str) -> str:
-    if type is PiiType.OTHER and detector in (leftovers.BLOB, Detector.FORMAT):
+    if type is PiiType.OTHER and detector in (leftovers.BLOB, Detector.FORMAT, *rules.FILE_RULES):
         return "BLOB"
     shapes = _BY_SHAPE.get(type, {}).items()
     return next((name for name, shape in shapes if shape.match(text)), _NAMES.get(type, type.value))

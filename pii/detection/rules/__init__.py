@@ -6,7 +6,16 @@ confirms each with the rule's pattern, and `checks` lists the code that has the 
 
 from pii.detection.rules.catalog import explain, version
 from pii.detection.rules.engine import find
+from pii.detection.rules.files import FILE_RULES
 from pii.detection.rules.people import home_prefix_start
 from pii.detection.rules.technical import exempt_spans, opaque_blobs
 
-__all__ = ["exempt_spans", "explain", "find", "home_prefix_start", "opaque_blobs", "version"]
+__all__ = [
+    "FILE_RULES",
+    "exempt_spans",
+    "explain",
+    "find",
+    "home_prefix_start",
+    "opaque_blobs",
+    "version",
+]

@@ -2,7 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from pii.detection.rules import addresses, credentials, hosts, network, numbers, people, phones
+from pii.detection.rules import (
+    addresses,
+    credentials,
+    files,
+    hosts,
+    network,
+    numbers,
+    people,
+    phones,
+)
 from pii.detection.rules.catalog import Span
 from pii.detection.rules.fields import Field
 
@@ -15,6 +24,7 @@ SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
     "card": numbers.cards,
     "cookies": credentials.cookies,
     "email": network.email,
+    "encoded-file": files.encoded_file,
     "handle": people.handle,
     "host": hosts.host,
     "iban": numbers.iban,

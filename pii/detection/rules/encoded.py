@@ -62,7 +62,7 @@ def _decode(texts: list[str], wrappers: list[Finding]) -> Iterator[Decoded]:
     for wrapper in wrappers:
         text = texts[wrapper.segment]
         if wrapper.detector == BASE64:
-            if plain := _from_base64(text[wrapper.start : wrapper.end]):
+            if plain := text_in_base64(text[wrapper.start : wrapper.end]):
                 yield Decoded(plain, wrapper.segment, wrapper.start, wrapper.end)
         elif (wrapper.segment, wrapper.start) >= done:
             # The whole line, since a cue may stand well before the escape.
@@ -71,7 +71,7 @@ def _decode(texts: list[str], wrappers: list[Finding]) -> Iterator[Decoded]:
             yield _unescaped(text, wrapper.segment, start, done[1])
 
 
-def _from_base64(written: str) -> str | None:
+def text_in_base64(written: str) -> str | None:
     letters = re.sub(r"\\+[nr]|[\s=]", "", written).translate(_URL_SAFE)
     if len(letters) % 4 == 1:  # cut short
         letters = letters[:-1]
@@ -79,8 +79,12 @@ def _from_base64(written: str) -> str | None:
         data = binascii.a2b_base64(letters + "==")
     except ValueError:
         return None
+    return text_in(data)
+
+
+def text_in(data: bytes) -> str | None:
     # PowerShell encodes its commands as UTF-16.
-    is_wide = data[1:8:2] == bytes(4)
+    is_wide = data[3:10:2] == bytes(4)
     plain = without_controls(data.decode("utf-16-le" if is_wide else "utf-8", "replace"))
     return plain if len(_UNPRINTABLE.findall(plain)) * 10 <= len(plain) else None
 

@@ -40,16 +40,20 @@ def find(segments: Sequence[Segment]) -> list[Finding]:
 def _find(segments: Sequence[Segment]) -> list[Finding]:
     texts = [segment.text for segment in segments]
     findings = _in_texts(texts, _LAYERS_OF_ENCODING)
-    findings = [f for f in findings if f.detector != "host" or not _is_file_name(f, segments)]
+    findings = [f for f in findings if not _is_excused(f, segments[f.segment])]
     findings += _by_hints(segments)
     return _one_each(findings)
 
 
-def _is_file_name(finding: Finding, segments: Sequence[Segment]) -> bool:
+def _is_excused(finding: Finding, segment: Segment) -> bool:
+    if finding.detector == "encoded-file":
+        return segment.fixed  # a long id of a call or a message
+    return finding.detector == "host" and segment.role is Role.NAME and _is_file(finding, segment)
+
+
+def _is_file(finding: Finding, segment: Segment) -> bool:
     """In prose `logo.ai` is a host. As the name of a file it is a picture."""
-    if segments[finding.segment].role is not Role.NAME:
-        return False
-    path = segments[finding.segment].text
+    path = segment.text
     extension = path[finding.start : finding.end].rpartition(".")[2].lower()
     return extension in words("file_extension") and not path.startswith("/", finding.end)
 

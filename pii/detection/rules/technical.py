@@ -20,6 +20,7 @@ _DIGEST_BEFORE = (
     r"(?i)(?:sha-?\d*|md5|blake\w*|digest|checksum|hash|integrity|etag|commit|fingerprint)"
     r"(?:sum)?(?:\W{1,6}\w{1,12})?\W{0,6}\Z"
 )
+_LONGEST_DIGEST = 140  # SHA-512 in hex, with its name
 _HASH = r"(?<![0-9A-Za-z])[0-9a-f]{40}(?![0-9A-Za-z])|{uuid}"
 
 
@@ -36,11 +37,16 @@ def opaque_blobs(text: str) -> list[Span]:
     ]
 
 
+def is_labelled_digest(text: str, start: int, end: int) -> bool:
+    if end - start > _LONGEST_DIGEST:
+        return False
+    before = text[max(start - 40, 0) : start]
+    return bool(regex(r"sha\d{1,3}-").match(text, start) or regex(_DIGEST_BEFORE).search(before))
+
+
 def _is_opaque(text: str, start: int, end: int) -> bool:
     value = text[start:end]
-    if regex(r"sha\d{1,3}-").match(value) or regex(_DIGEST_BEFORE).search(
-        text[max(start - 40, 0) : start]
-    ):
+    if is_labelled_digest(text, start, end):
         return False
     # As sha256sum prints it: the digest, two spaces, a file.
     if regex(r"[0-9a-f]{64,128}").fullmatch(value) and regex(r" [ *]\S").match(text, end):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from msgspec.structs import replace
+
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
 from pii.base.segments import Segment
-from pii.formats import json_leaves, json_text, sniffing, stream
+from pii.formats import json_leaves, json_text, model_data, sniffing, stream
 from pii.formats import text as plain
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.trajectory.fields import fields
@@ -30,6 +32,10 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
 
 
 def parse(text: str, encoding: str, first_line: int = 1) -> Document:
+    return model_data.parsed_without(text, lambda rest: _parse(rest, encoding, first_line))
+
+
+def _parse(text: str, encoding: str, first_line: int) -> Document:
     read = parts(text, first_line)
     return Document(
         FORMAT, [part.segment for part in read], Layout.pack(text, read), encoding=encoding
@@ -62,7 +68,7 @@ def _as_conversations(pieces: Iterator[Document]) -> Iterator[Document]:
     line = 1
     for piece in pieces:
         if piece.format == json_text.FORMAT:
-            yield parse(piece.layout.decode(), piece.encoding, line)
+            yield replace(_parse(piece.layout.decode(), piece.encoding, line), notes=piece.notes)
             line += piece.layout.count(b"\n")
         else:
             yield piece

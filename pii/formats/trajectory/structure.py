@@ -13,7 +13,6 @@ _LOWER_NAME = re.compile(r"[a-z_][a-z0-9_-]{0,63}")
 _MODEL = re.compile(r"(?=.*[0-9])[A-Za-z][\w.:/-]{0,99}|[a-z][a-z/-]{0,63}", re.ASCII)
 _ID = re.compile(r"(?=.*[0-9])[A-Za-z0-9][\w.:|-]{0,127}|(?:call|toolu|msg)_\w{1,64}", re.ASCII)
 _HASH = re.compile(r"[0-9a-f]{7,64}")
-_OPAQUE = re.compile(r"[A-Za-z0-9+/_-]{16,}={0,2}")
 _VERSION = re.compile(r"v?[0-9]{1,4}(?:\.[0-9]{1,4}){1,2}(?:-[a-z0-9.]{1,20})?")
 _TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d)?")
 _TIME_KEY = re.compile(r"(?i:time|stamp|created|updated|started)|_at$|At$|^ts$|_start$")
@@ -40,9 +39,8 @@ _OUTSIDE_PAYLOADS = {
     **dict.fromkeys(("model", "model_name"), _MODEL),
     **dict.fromkeys(("version", "cli_version"), _VERSION),
     **dict.fromkeys(("base_commit", "commit_hash"), _HASH),
-    **dict.fromkeys(("encrypted_content", "thought_signature", "thoughtSignature"), _OPAQUE),
 }
-_SIGNED = {"signature": "thinking", "data": "redacted_thinking"}
+_EMPTIED = ("signature", "data", "encrypted_content", "thought_signature", "thoughtSignature")
 _BESIDE_TOOL_NAMES = frozenset({"arguments", "parameters", "input_schema", "tool_call_id"})
 
 # The formats' own keys. A password that happens to be "content" must not rename them.
@@ -59,7 +57,7 @@ KEYS = frozenset(
         "thinking",
         "system_prompt",
     }
-    | {*_SPEAKER_KEYS, *_ANYWHERE, *_OUTSIDE_PAYLOADS, *_SIGNED, *_BESIDE_TOOL_NAMES, *TURN_LISTS}
+    | {*_SPEAKER_KEYS, *_ANYWHERE, *_OUTSIDE_PAYLOADS, *_EMPTIED, *_BESIDE_TOOL_NAMES, *TURN_LISTS}
 )
 
 
@@ -83,8 +81,6 @@ def is_fixed(field: Field) -> bool:
     shape = _ANYWHERE.get(name) or (None if node.is_payload else _OUTSIDE_PAYLOADS.get(name))
     if shape is None and name == "name" and _names_a_tool(field):
         shape = _NAME
-    elif name in _SIGNED and node.members.get("type") == _SIGNED[name]:
-        shape = _OPAQUE
     elif name in ("action", "observation") and "source" in node.members and "id" in node.members:
         shape = _WORD  # in OpenHands these name the kind of event
     return field.role is Role.TEXT and bool(shape and shape.fullmatch(field.text))

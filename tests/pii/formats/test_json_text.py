@@ -1,21 +1,25 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pii.base.errors import ItemError
-from pii.base.segments import Replacement
+from pii.base.segments import Replacement, Segment
 from pii.formats import registry
-from pii.formats.document import Edits
+from pii.formats.document import Document, Edits
 
 
 def hide(text, value, name="a.json"):
     document = registry.read(text.encode(), name)
     replacements = {
-        index: [Replacement(start, start + len(value), "[T]")]
+        index: [
+            Replacement(*at.span(), "[T]") for at in re.finditer(re.escape(value), segment.text)
+        ]
         for index, segment in enumerate(document.segments)
-        if (start := segment.text.find(value)) >= 0
+        if value in segment.text
     }
     return registry.write(b"", document, Edits(replacements)).decode()
 
@@ -78,3 +82,13 @@ VALUES = st.recursive(
 def test_a_value_is_replaced_at_every_depth_of_quoting(value, ascii_only, indent):
     text = json.dumps(value, ensure_ascii=ascii_only, indent=indent)
     assert hide(text, "SECRET") == text.replace("SECRET", "[T]")
+
+
+def test_a_list_of_lines_is_one_text():
+    assert hide('["to Ines\\n", "Vogt\\n", "x"]', "Ines\nVogt") == '["to [T]", "\\n", "x"]'
+
+
+def test_lines_that_were_stored_as_segments_of_their_own_are_still_written():
+    document = Document("json_text", [Segment("a\n"), Segment("Ines")], b'["a\\n", "Ines"]')
+    edits = Edits({1: [Replacement(0, 4, "[T]")]})
+    assert registry.write(b"", replace(document, encoding="utf-8"), edits) == b'["a\\n", "[T]"]'

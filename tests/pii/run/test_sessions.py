@@ -73,10 +73,10 @@ def test_every_shape_loses_its_planted_values_and_keeps_its_structure(tmp_path):
     copies = copies_of(tmp_path, files)
     renamed = {name.replace(USER, "[PII_USERNAME_1]"): data for name, data in files.items()}
     assert copies.keys() == renamed.keys()
-    kept = planted.CALL_ID, planted.UUID, planted.TIME, planted.MODEL, planted.SIGNATURE
+    kept = planted.CALL_ID, planted.UUID, planted.TIME, planted.MODEL
     for name, original in renamed.items():
         before, after = text_of(name, original), text_of(name, copies[name])
-        assert not [value for value in PLANTED if value in after], name
+        assert not [value for value in (*PLANTED, planted.SIGNATURE) if value in after], name
         for text in (*kept, "terminal", "web.run", "agent:main:", "json.load(sys.stdin)"):
             assert after.count(text) == before.count(text), (name, text)
         if name != "sessions/sessions.json":  # its chat id is a number, and becomes a string
@@ -154,7 +154,7 @@ def test_the_homes_of_two_users_stay_two_keys(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "key", ["role", "type", "id", "tool", "model", "timestamp", "tool_call_id", "signature"]
+    "key", ["role", "type", "id", "tool", "model", "timestamp", "tool_call_id"]
 )
 def test_a_structural_field_is_trusted_only_in_its_own_shape(tmp_path, key):
     values = [EMAIL, IP, KEY, HOST, f"/home/{USER}"]
