@@ -10,12 +10,13 @@ from pii.base.segments import Replacement, Segment
 from pii.detection.terms import Haystack, TermFinder
 from pii.review.sweep import sweep, texts_of
 from pii.run.decide import Outcome, decide
+from pii.run.placing import Difference
 from pii.run.progress import Monitor, Phase
 from pii.run.rulebook import Rulebook
 from pii.run.rulings import Local
 from pii.run.settle import basis_of, changed_texts, common_basis
 from pii.run.state import JobState, Tokens, unpack_block
-from pii.stores.decisions import Place, Subject
+from pii.stores.decisions import Approval, Place, Subject
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Item, Rendering, Span, StoredBlock, Value
 from pii.stores.vault import Vault
@@ -137,6 +138,9 @@ class CurrentContent:
     def spans(self, number: int) -> list[Span]:
         return self.block(number).spans
 
+    def difference(self, seen: Approval) -> Difference:
+        return self.job.state.rulings.difference(seen, self.content, self.item_ids, self.spans)
+
     def recorded_holds(self) -> list[tuple[int, Hold]]:
         return self.content.result.holds if self.content.result else []
 
@@ -170,7 +174,7 @@ class CurrentBlock:
 
     def place(self, segment: int, start: int, end: int, item: Item | None = None) -> Place:
         subject = Subject((item or self.of.items[0]).id, self.of.content.digest)
-        return Place(subject, self.number, segment, start, end)
+        return Place(subject, self.number, segment, start, end, self.of.content.key)
 
     @cached_property
     def stored(self) -> StoredBlock:

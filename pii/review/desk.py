@@ -198,7 +198,9 @@ class Desk:
         if verdict:
             reasons |= verdict.reasons if isinstance(verdict, Approval) else {verdict}
         subject, local = Subject(item.id, now.content.digest), now.local
-        approval = Approval(subject, hidden, frozenset(reasons), local.kept_pictures, local.boxes)
+        approval = Approval(
+            subject, hidden, frozenset(reasons), local.kept_pictures, local.boxes, now.content.key
+        )
         return approval, any(hold.type for hold in holds)
 
     @contextmanager

@@ -17,6 +17,7 @@ from pii.base.tokens import TOKEN
 from pii.review import parcel
 from pii.review.merge import Merged, adopt_tokens, merge_review
 from pii.review.sealed import check_passphrase, seal, unseal
+from pii.run.anchoring import anchor_decisions
 from pii.run.handed_over import READ_BACK, stand_in_outputs
 from pii.run.index import Totals
 from pii.run.naming import SEEN_IN_NAMES
@@ -177,6 +178,7 @@ def _for_this_machine(arrival: _Arrival, earlier: Job | None) -> Job:
 
 
 def _take_text(arrival: _Arrival, store: Workspace, job: Job) -> None:
+    anchor_decisions(store)
     store.delete_items(item.id for item in store.items())
     store.delete_orphans()
     store.save_job(job)

@@ -54,6 +54,7 @@ def merge_review(
     seen = {entry.id for entry in store.log.entries()}
     theirs = {decision.id: decision for decision in review.decisions}
     ours = {decision.id: decision for decision in store.decisions.all()}
+    store.anchors.add(review.anchors)
     for draw, population in review.draws:
         store.draws.add(draw, population)
     for entry in (entry for entry in review.log if entry.id not in seen):

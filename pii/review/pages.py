@@ -65,7 +65,7 @@ def draw_box(desk: Desk, item_id: str, box: Box, type: PiiType = PiiType.OTHER) 
         for index, start, end in registry.covered(document, [box])
         if (text := document.segments[index].text[start:end]).strip()
     ]
-    return DrawBox(box, desk.subject(item), words)
+    return DrawBox(box, desk.subject(item), words, now.content.key)
 
 
 def keep_picture(desk: Desk, item_id: str, picture: str, everywhere: bool = False) -> KeepPicture:

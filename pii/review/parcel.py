@@ -12,10 +12,12 @@ from pii.base.errors import ItemError
 from pii.base.findings import HoldReason
 from pii.formats import registry
 from pii.formats.document import Document
+from pii.run.anchoring import anchor_decisions
 from pii.run.handed_over import READ_BACK, ReadBack
 from pii.run.naming import ExaminedNames, examined_names
 from pii.run.reading import read_unchanged
 from pii.run.state import JobState, open_vault
+from pii.stores.anchors import Anchor
 from pii.stores.audit import Entry
 from pii.stores.decisions import Decision
 from pii.stores.packing import unpack
@@ -39,6 +41,7 @@ class Review(Struct, frozen=True, tag=True):
     log_is_whole: bool
     decisions: list[Decision]  # the log says which of them hold
     draws: list[tuple[Draw, dict[str, str]]]
+    anchors: dict[str, Anchor] = {}  # the other machine may have read the files again meanwhile
 
 
 class Tokens(Struct, frozen=True, tag=True):
@@ -73,10 +76,12 @@ Part = Head | Review | Tokens | Background | Items | Examined | Block
 def parts(state: JobState) -> Iterator[Part]:
     job, store = state.job, state.store
     yield Head(job.id, job, store.fact(TEXT_TIME, int) or time_ns())
+    anchor_decisions(store)
     with store.db.transaction():
         draws = [(draw, store.draws.population(draw)) for draw in store.draws.all()]
         is_whole = store.log.check().broken_at is None
-        review = Review(store.log.entries(), is_whole, store.decisions.all(), draws)
+        decisions, anchors = store.decisions.all(), store.anchors.all()
+        review = Review(store.log.entries(), is_whole, decisions, draws, anchors)
     yield review
     with closing(open_vault(job)) as vault:
         yield from map(Tokens, _portions(vault.issued(job.token_scope)))

@@ -32,7 +32,7 @@ def reach(desk: Desk, action: TextAction, monitor: Monitor | None = None) -> Rea
     current = desk.caught_up()
     state = current.state
     decisions = [*state.decisions, Decision(action)]
-    book, rulings = state.book.with_decisions(decisions), Rulings(decisions)
+    book, rulings = state.book.with_decisions(decisions), Rulings(decisions, state.placing)
     finder = TermFinder(loose=with_parts(state, {action.text}))
     places, items = 0, dict[str, Item]()
     for block in current.holding(finder.may_occur, monitor):

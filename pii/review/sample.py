@@ -186,8 +186,7 @@ class _Job:
             return Reading.GONE
         if not marks:
             return Reading.UNREAD
-        now, rulings = self._current.of(content), self._current.state.rulings
-        stands = rulings.hides_as_much(marks[-1].seen, content, now.item_ids, now.spans)
+        stands = not self._current.of(content).difference(marks[-1].seen).shows_more
         return Reading.CLEAN if stands else Reading.UNREAD
 
     def _content(self, item_id: str) -> Content | None:
@@ -197,9 +196,7 @@ class _Job:
     def _is_approved(self, content: Content) -> bool:
         now, rulings = self._current.of(content), self._current.state.rulings
         verdict = rulings.verdict(content, now.item_ids)
-        return isinstance(verdict, Approval) and rulings.hides_as_much(
-            verdict, content, now.item_ids, now.spans
-        )
+        return isinstance(verdict, Approval) and not now.difference(verdict).shows_more
 
 
 def _marks(desk: Desk, draw: Draw) -> dict[str, list[SampleMark]]:

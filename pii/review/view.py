@@ -33,7 +33,8 @@ class ItemView:
         return text[len(self.segments[0].lead) :] if self.segments and not self.block else text
 
     def place(self, segment: int, start: int, end: int) -> Place:
-        return Place(Subject(self.item.id, self.content.digest), self.block, segment, start, end)
+        subject = Subject(self.item.id, self.content.digest)
+        return Place(subject, self.block, segment, start, end, self.content.key)
 
 
 def urgency(held: tuple[int, Hold]) -> tuple[bool, int, int]:

@@ -179,15 +179,15 @@ class Decider:
         decided = []
         for segment, start, end, text in self._hits(self._book.hidden_finder):
             number, type = self._book.hidden[text]
-            decided.append((number, Finding(segment, start, end, type, Detector.REVIEWER)))
+            decided.append((number, Finding(segment, start, end, type, Detector.REVIEWER), False))
         for number, action in self._block.rulings:
             if isinstance(action, Hide):
                 decided += [
-                    (number, Finding(*place, action.type, Detector.REVIEWER))
+                    (number, Finding(*place, action.type, Detector.REVIEWER), not action.everywhere)
                     for place in self._places(action)
                 ]
-        decided.sort(key=lambda pair: pair[0])
-        return [f for number, f in decided if not self._shields.objection(f, number)]
+        decided.sort(key=lambda one: one[0])
+        return [f for number, f, here in decided if not self._shields.takes_back(f, number, here)]
 
     def _find_shields(self) -> Iterator[Shield]:
         for hit in self._hits(self._book.allowed_finder):
@@ -202,7 +202,7 @@ class Decider:
             yield Shield(hit.segment, hit.start, hit.end, self._book.kept[hit.term])
         for number, action in self._block.rulings:
             if isinstance(action, Keep):
-                yield from (Shield(*place, number) for place in self._places(action))
+                yield from (Shield(*place, number, True) for place in self._places(action))
 
     def _places(self, action: Hide | Keep | Retype) -> Iterator[tuple[int, int, int]]:
         place = action.place

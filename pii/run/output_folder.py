@@ -82,7 +82,7 @@ class OutputFolder:
     def is_current(self, path: str, edition: str) -> bool:
         written = self._written.get(path)
         try:
-            return written == (edition, os.lstat(self._full(path)).st_size)
+            return bool(written and written[:2] == (edition, os.lstat(self._full(path)).st_size))
         except OSError:
             return False
 

@@ -1,20 +1,22 @@
 """The decisions about one content: its places, its pictures, and whether it may go out."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pii.base.findings import Hold, HoldReason
 from pii.formats.document import Box
+from pii.run.placing import Difference, Placing, SpansOf
 from pii.run.rulebook import Ruling
 from pii.stores.decisions import (
     Approval,
     Approve,
     Decision,
     DrawBox,
-    Hide,
     KeepPicture,
     Quarantine,
     Reject,
@@ -25,9 +27,17 @@ from pii.stores.decisions import (
 from pii.stores.records import Content, Span
 
 _RISK = list(HoldReason)
-_BY_REVIEWER = frozenset({HoldReason.REVIEWER, HoldReason.REJECTED})
+BY_REVIEWER = frozenset(
+    {HoldReason.REVIEWER, HoldReason.REJECTED, HoldReason.CONFLICT, HoldReason.NESTED}
+)
 
 _About = TextAction | KeepPicture | DrawBox | Approval | HoldReason
+
+
+class _Entry(NamedTuple):
+    number: int  # of its decision
+    subject: Subject
+    about: _About
 
 
 class Local(Struct, frozen=True):
@@ -37,42 +47,41 @@ class Local(Struct, frozen=True):
 
 
 class Rulings:
-    """A decision follows its content when the file is renamed, and its item when it is edited."""
+    """A decision follows its content when the file is renamed or nested in another, and its item
+    when the file is edited."""
 
-    def __init__(self, decisions: Sequence[Decision]) -> None:
-        self._about: dict[str, list[tuple[int, Subject, _About]]] = {}
+    def __init__(self, decisions: Sequence[Decision], placing: Placing) -> None:
+        self._placing = placing
+        self._about: dict[str, list[_Entry]] = {}
         self._kept_pictures: set[str] = set()
         for number, decision in enumerate(decisions):
             for subject, about in self._subjects(decision):
-                for key in (subject.item, subject.digest):
-                    self._about.setdefault(key, []).append((number, subject, about))
+                keys = {subject.item, subject.digest}
+                if isinstance(about, TextAction | DrawBox):
+                    keys.add(placing.file_of(about))
+                for key in keys:
+                    self._about.setdefault(key, []).append(_Entry(number, subject, about))
 
     def local(self, content: Content, items: Iterable[str]) -> Local:
-        rulings, boxes = [], []
+        rulings: list[Ruling] = []
+        boxes: list[Box] = []
         pictures = self._kept_pictures.intersection(content.pictures)
-        for number, subject, about in self._of(content, items):
-            actions = about.words if isinstance(about, DrawBox) else [about]
-            for action in actions:
-                if isinstance(action, TextAction) and subject.digest == content.digest:
-                    rulings.append(Ruling(number, action))
-                elif isinstance(action, Hide):
-                    rulings.append(Ruling(number, replace(action, place=None)))
+        for number, _, about in self._of([content.digest, *items, *_nested_in(content)]):
+            for action in about.words if isinstance(about, DrawBox) else [about]:
+                if isinstance(action, TextAction):
+                    rulings += (Ruling(number, one) for one in self._placing.land(action, content))
             if isinstance(about, DrawBox):
-                boxes.append(about.box)
+                boxes += self._placing.boxes(about, content)
             elif isinstance(about, KeepPicture):
                 pictures.add(about.picture)
         return Local(rulings, frozenset(pictures), boxes)
 
     def reason_to_hold(
-        self,
-        content: Content,
-        items: Sequence[str],
-        holds: Iterable[Hold],
-        spans: Callable[[int], Sequence[Span]],
+        self, content: Content, items: Sequence[str], holds: Iterable[Hold], spans: SpansOf
     ) -> HoldReason | None:
-        """Why a content is quarantined, if it is. `spans` gives what is hidden in a block."""
+        """Why a content is quarantined, if it is."""
         verdict = self.verdict(content, items)
-        if verdict is HoldReason.REJECTED:
+        if verdict is HoldReason.REJECTED or verdict is HoldReason.CONFLICT:
             return verdict
         holds = list(holds)
         reasons = {hold.reason for hold in holds}
@@ -80,49 +89,54 @@ class Rulings:
             stands = (
                 reasons <= verdict.reasons
                 and not any(hold.type for hold in holds)
-                and self.hides_as_much(verdict, content, items, spans)
+                and not self.difference(verdict, content, items, spans).shows_more
             )
             if stands:
                 return None
-            verdict = HoldReason.REVIEWER if verdict.reasons & _BY_REVIEWER else None
+            verdict = HoldReason.REVIEWER if verdict.reasons & BY_REVIEWER else None
         return min(reasons, key=risk) if reasons else verdict
 
     def verdict(self, content: Content, items: Sequence[str]) -> Approval | HoldReason | None:
         """The reviewer's last word on whether a content may go out, even if it has lapsed."""
+        number, own = self._last_verdict(content.digest, items)
+        if own is None or isinstance(own, Approval):
+            inner = (self._last_verdict(digest, ()) for digest in _nested_in(content))
+            if any(later > number and isinstance(one, HoldReason) for later, one in inner):
+                return HoldReason.NESTED
+        return own
+
+    def difference(
+        self, seen: Approval, content: Content, items: Sequence[str], spans: SpansOf
+    ) -> Difference:
+        """Between what the reviewer saw and a content as it is now, with its pictures."""
+        if seen.subject.digest != content.digest:
+            return Difference(shows_more=True, hides_more=False)
+        local, text = self.local(content, items), self._placing.difference(seen, content, spans)
+        return Difference(
+            text.shows_more
+            or not local.kept_pictures <= seen.kept_pictures
+            or bool(_areas(seen.boxes) - _areas(local.boxes)),
+            text.hides_more
+            or not seen.kept_pictures <= local.kept_pictures
+            or bool(_areas(local.boxes) - _areas(seen.boxes)),
+        )
+
+    def _last_verdict(
+        self, digest: str, items: Sequence[str]
+    ) -> tuple[int, Approval | HoldReason | None]:
+        """With the number of its decision, or -1 unless it was about these very bytes."""
         verdicts = [
-            (subject.digest == content.digest, number, about)
-            for number, subject, about in self._of(content, items)
+            (number if subject.digest == digest else -1, number, about)
+            for number, subject, about in self._of([digest, *items])
             if isinstance(about, Approval | HoldReason)
         ]
         # A word on these very bytes counts for more than one on what had their place before.
-        return max(verdicts, key=lambda verdict: verdict[:2])[2] if verdicts else None
+        last = max(verdicts, key=lambda verdict: verdict[:2], default=None)
+        return (last[0], last[2]) if last else (-1, None)
 
-    def hides_as_much(
-        self,
-        seen: Approval,
-        content: Content,
-        items: Sequence[str],
-        spans: Callable[[int], Sequence[Span]],
-    ) -> bool:
-        """Whether a content is the one that the reviewer saw, and shows nothing more."""
-        local = self.local(content, items)
-        return (
-            seen.subject.digest == content.digest
-            and local.kept_pictures <= seen.kept_pictures
-            and all(box in local.boxes for box in seen.boxes)
-            and len(seen.hidden) == content.blocks
-            and all(covered(places, spans(n)) for n, places in enumerate(seen.hidden))
-        )
-
-    def _of(self, content: Content, items: Iterable[str]) -> list[tuple[int, Subject, _About]]:
-        if not self._about:
-            return []
-        found = {
-            (entry[0], entry[1]): entry
-            for key in (content.digest, *items)
-            for entry in self._about.get(key, ())
-        }
-        return sorted(found.values(), key=lambda entry: entry[0])
+    def _of(self, keys: Iterable[str]) -> list[_Entry]:
+        found = {one[:2]: one for key in keys for one in self._about.get(key, ())}
+        return sorted(found.values(), key=lambda entry: entry.number)
 
     def _subjects(self, decision: Decision) -> list[tuple[Subject, _About]]:
         match action := decision.action:
@@ -131,7 +145,8 @@ class Rulings:
             case Reject():
                 return [(subject, HoldReason.REJECTED) for subject in action.subjects]
             case Quarantine():
-                return [(subject, HoldReason.REVIEWER) for subject in action.subjects]
+                reason = HoldReason.CONFLICT if action.conflict else HoldReason.REVIEWER
+                return [(subject, reason) for subject in action.subjects]
             case SampleMark():
                 return [(action.seen.subject, HoldReason.REVIEWER)] if action.leaking else []
             case KeepPicture(everywhere=True):
@@ -141,6 +156,15 @@ class Rulings:
                 return [(action.subject, action)]
             case _:
                 return [(action.place.subject, action)] if action.place else []
+
+
+def _nested_in(content: Content) -> list[str]:
+    return [file.digest for _, file in content.nested]
+
+
+def _areas(boxes: Iterable[Box]) -> Counter[Box]:
+    """Without their pages, whose numbers change when more of a file can be read."""
+    return Counter(replace(box, page=0) for box in boxes)
 
 
 def risk(reason: HoldReason) -> int:

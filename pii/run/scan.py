@@ -12,6 +12,7 @@ from pii.base.status import Status
 from pii.formats import registry
 from pii.formats.sniffing import HEAD_BYTES
 from pii.formats.stream import MAX_STREAMED_BYTES
+from pii.run.anchoring import anchor_decisions
 from pii.run.progress import Monitor, Phase
 from pii.run.reading import CHANGED, Original
 from pii.sources.entry import Entry, Source
@@ -76,6 +77,7 @@ def save_scan(found: Scan, to_examine: list[Original], store: Workspace) -> None
         if item != old:
             changed.append(item)
     with store.db.transaction():
+        anchor_decisions(store, staying=found.originals.keys() - stale)
         store.delete_items(earlier)
         store.save_items(changed)
         store.delete_examined(sorted(stale))

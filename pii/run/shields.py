@@ -14,6 +14,7 @@ class Shield(NamedTuple):
     start: int
     end: int
     number: int  # of the decision, or POLICY
+    is_pointed: bool = False  # the reviewer pointed at this very place
 
 
 class Shields:
@@ -24,14 +25,26 @@ class Shields:
     def __bool__(self) -> bool:
         return bool(self._shields)
 
-    def objection(self, finding: Finding, decided: int = POLICY - 1) -> DropReason | None:
-        """`decided` is the number of the decision that made the finding, if one did."""
-        first = bisect_left(self._shields, (finding.segment, finding.end - self._longest))
-        last = bisect_right(self._shields, (finding.segment, finding.start + 1))
-        for shield in self._shields[first:last]:
-            if shield.end >= finding.end and shield.number > decided and _covers(shield, finding):
+    def objection(self, finding: Finding) -> DropReason | None:
+        for shield in self._around(finding):
+            if _covers(shield, finding):
                 return DropReason.ALLOWED if shield.number == POLICY else DropReason.KEPT
         return None
+
+    def takes_back(self, hidden: Finding, decided: int, only_here: bool) -> bool:
+        """What a reviewer hid shows again only if they later keep that very text, and at that
+        very place if they hid it there alone. `decided` is the number of the hiding."""
+        return any(
+            (shield.start, shield.end) == (hidden.start, hidden.end)
+            and shield.number > decided
+            and (shield.is_pointed or not only_here)
+            for shield in self._around(hidden)
+        )
+
+    def _around(self, finding: Finding) -> list[Shield]:
+        first = bisect_left(self._shields, (finding.segment, finding.end - self._longest))
+        last = bisect_right(self._shields, (finding.segment, finding.start + 1))
+        return [shield for shield in self._shields[first:last] if shield.end >= finding.end]
 
 
 def _covers(shield: Shield, finding: Finding) -> bool:

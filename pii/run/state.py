@@ -11,6 +11,7 @@ from pii.base.policy import Preset
 from pii.base.segments import Segment
 from pii.run.decide import Block
 from pii.run.placeholders import Placeholders
+from pii.run.placing import Placing
 from pii.run.rulebook import Rulebook, Ruling
 from pii.run.rulings import Rulings
 from pii.stores.jobs import JobList
@@ -44,12 +45,13 @@ class JobState:
             if self.contents[id].blocks > 1
         }
         self.book = Rulebook(self.job.preset, self.job.policy, self.wide, long_items)
+        self.placing = Placing(store)
         self.reload_decisions()
 
     def reload_decisions(self) -> None:
         self.decisions = self.store.decisions.active()
         self.book = self.book.with_decisions(self.decisions)
-        self.rulings = Rulings(self.decisions)
+        self.rulings = Rulings(self.decisions, self.placing)
 
     def item_ids(self, content: str) -> list[str]:
         return [item.id for item in self.by_content.get(content, ())]

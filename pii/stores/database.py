@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from sqlcipher3 import dbapi2 as sqlite
 from pii.base.errors import StoreError
 from pii.base.files import PRIVATE
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _WAIT_SECONDS = 120
 # Well under SQLite's limit on the parameters of one statement.
 _PARAMETERS = 5_000
@@ -23,8 +23,15 @@ Row = tuple[Any, ...]
 class Database:
     """Threads may share one. Without a key it is plain SQLite, as another program expects it."""
 
-    def __init__(self, path: Path, key: bytes | None, schema: Sequence[str]) -> None:
-        self.path = path
+    def __init__(
+        self,
+        path: Path,
+        key: bytes | None,
+        schema: Sequence[str],
+        migrate: Callable[["Database", int], None] | None = None,
+    ) -> None:
+        """`migrate` is given a store of an earlier format version, with that version."""
+        self.path, self._migrate = path, migrate
         self._lock = threading.RLock()
         with self._translated():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -95,7 +102,15 @@ class Database:
             raise StoreError(f"{self.path} was written by a newer Hushmark. Update this one.")
         if version == 0:
             self.rows("PRAGMA journal_mode = WAL")
+        if version < FORMAT_VERSION and schema:
+            self._bring_up_to_date(schema)
+
+    def _bring_up_to_date(self, schema: Sequence[str]) -> None:
+        with self.transaction():
+            version = self.value("PRAGMA user_version")  # another process may have come first
             self._create([*schema, f"PRAGMA user_version = {FORMAT_VERSION}"])
+            if self._migrate and 0 < version < FORMAT_VERSION:
+                self._migrate(self, version)
 
     def _create(self, schema: Sequence[str]) -> None:
         if schema:

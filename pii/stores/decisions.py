@@ -30,6 +30,7 @@ class Place(Struct, frozen=True):
     segment: int
     start: int
     end: int
+    key: str = ""  # of the content whose segments these offsets are into
 
 
 class Hide(Struct, frozen=True, tag_field="action"):
@@ -62,6 +63,7 @@ class DrawBox(Struct, frozen=True, tag_field="action"):
     box: Box
     subject: Subject
     words: list[Hide] = []  # the text under it, so that the stored text loses it too
+    key: str = ""  # as in a Place
 
 
 class Approval(Struct, frozen=True):
@@ -72,6 +74,9 @@ class Approval(Struct, frozen=True):
     reasons: frozenset[HoldReason]
     kept_pictures: frozenset[str]
     boxes: list[Box] = []
+    key: str = ""  # as in a Place
+    name: str = ""  # the item's sanitized path
+    unopened: bool = False  # the reviewer had not had its text before them
 
 
 class Approve(Struct, frozen=True, tag_field="action"):
@@ -84,6 +89,7 @@ class Reject(Struct, frozen=True, tag_field="action"):
 
 class Quarantine(Struct, frozen=True, tag_field="action"):
     subjects: list[Subject]
+    conflict: bool = False  # an import found that two reviewers disagree about them
 
 
 class SampleMark(Struct, frozen=True, tag_field="action"):

@@ -5,7 +5,7 @@ import secrets
 from msgspec import Struct, field
 
 from pii.stores.database import Database
-from pii.stores.decisions import Subject
+from pii.stores.decisions import Approval, Subject
 from pii.stores.packing import pack, unpack
 from pii.stores.vault import timestamp
 
@@ -23,6 +23,7 @@ class Draw(Struct, frozen=True):
     drawn: list[Subject]  # in the order in which they are to be read
     time: str = field(default_factory=timestamp)
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    seen: list[Approval] = []  # what was hidden in each drawn item then
 
 
 class Draws:

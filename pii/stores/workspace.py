@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from pii.base.errors import StoreError
 from pii.base.paths import state_dir
-from pii.stores import audit, decisions, ledger, samples
+from pii.stores import anchors, audit, decisions, ledger, samples
 from pii.stores.database import Database
 from pii.stores.keys import store_key
+from pii.stores.migrations import migrate_workspace
 from pii.stores.packing import pack, unpack
 from pii.stores.records import Content, Item, Job, Known, Rendering, StoredBlock
 
@@ -28,6 +29,7 @@ SCHEMA = (
     " hidden_values BLOB, drops BLOB, spans BLOB, PRIMARY KEY (content, number))",
     "CREATE TABLE IF NOT EXISTS model_results (key BLOB PRIMARY KEY, result BLOB)",
     *decisions.SCHEMA,
+    *anchors.SCHEMA,
     *ledger.SCHEMA,
     *audit.SCHEMA,
     *samples.SCHEMA,
@@ -50,8 +52,9 @@ def delete_workspace(job_id: str) -> None:
 
 class Workspace:
     def __init__(self, job_id: str) -> None:
-        self.db = Database(workspace_path(job_id), store_key(), SCHEMA)
+        self.db = Database(workspace_path(job_id), store_key(), SCHEMA, migrate_workspace)
         self.decisions = decisions.Decisions(self.db)
+        self.anchors = anchors.Anchors(self.db)
         self.log = audit.AuditLog(self.db)
         self.draws = samples.Draws(self.db)
         self.ledger = ledger.Ledger(self.db)
