@@ -80,7 +80,9 @@ def remains_in(task: CopyTask) -> list[Remains]:
     ]
 
 
-def summary_bytes(total: Totals, items: Sequence[Item], remains: dict[str, list[Remains]]) -> bytes:
+def summary_bytes(
+    total: Totals, items: Sequence[Item], remains: dict[str, list[Remains]], notes: Counter[str]
+) -> bytes:
     job = total.job
     counts = {s.value: total.statuses[s] for s in Status if s is not Status.EXAMINED}
     withheld = [
@@ -102,6 +104,7 @@ def summary_bytes(total: Totals, items: Sequence[Item], remains: dict[str, list[
         "counts": counts | {"trajectories": total.files, "reused": total.reused},
         "reasons": Counter(item.reason for item in items if item.reason),
         "types": total.types,
+        "notes": notes,
         "stopped": job.stopped,
         "withheld": msgspec.to_builtins(withheld),
     }

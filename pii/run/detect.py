@@ -182,7 +182,7 @@ def _streamed(original: Original, risky: bool) -> Iterator[Work[Part]]:
         documents = in_pieces(file, original.name)
         if documents is None:
             if original.size > stream.MAX_HELD_BYTES:
-                raise NoTextError(f"too large: more than {stream.MAX_HELD_BYTES >> 20} MiB")
+                raise ItemError(f"too large: more than {stream.MAX_HELD_BYTES >> 20} MiB")
             yield Work(Part(original), original.size, risky)
             return
         held = next(documents, None)

@@ -93,7 +93,7 @@ def _item(entry: Entry, position: int, job_id: str) -> Item:
     item = Item(*where, entry.size, entry.sha256, entry.status, entry.error)
     if entry.size > MAX_STREAMED_BYTES:
         error = f"too large: more than {MAX_STREAMED_BYTES >> 30} GiB"
-        return replace(item, status=Status.SKIPPED, error=error)
+        return replace(item, status=Status.ERROR, error=error)
     return item
 
 

@@ -1,6 +1,7 @@
 """Publishing a corpus: the trajectories that passed, in order, and those that are held apart."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import BinaryIO
@@ -39,7 +40,10 @@ def publish_to_corpus(publication: Publication) -> list[Item]:
     remains = _write_held(state, items, files)
     if files.summary:
         total = index.totals(state.job, items, state.contents)
-        write_atomically(files.summary, corpus_reports.summary_bytes(total, items, remains), SHARED)
+        passed = (state.contents[item.content or ""] for item in items if item.status is Status.OK)
+        notes = Counter(note for content in passed for note in content.notes)
+        summary = corpus_reports.summary_bytes(total, items, remains, notes)
+        write_atomically(files.summary, summary, SHARED)
     return items
 
 

@@ -1,6 +1,5 @@
 """A JSON Lines corpus: each line is a trajectory, and an item of its own."""
 
-import gzip
 import hashlib
 import io
 import json
@@ -9,9 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 import msgspec
 from msgspec import Raw
@@ -73,7 +73,7 @@ class Corpus:
                     raw = files.enter_context(self.path.open("rb"))
                 yield from islice(_entries(raw, name), self.limit)
         except packed.DAMAGED:
-            raise InputError(f"{name} is gzip data that is damaged or cut off.") from None
+            raise InputError(f"{name} is packed data that is damaged or cut off.") from None
         except OSError as error:
             raise InputError(f"{name} cannot be read: {error.strerror}.") from None
 
@@ -85,8 +85,8 @@ def line_number(path: str) -> int:
 
 def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
     file, head = _with_head(raw)
-    if head.startswith(packed.SIGNATURE):
-        file, head = _with_head(cast(BinaryIO, gzip.GzipFile(fileobj=file)))
+    if head.startswith(packed.SIGNATURES):
+        file, head = _with_head(packed.unpacking(file, head))
     encoding = _encoding(head, name)
     seen: Counter[bytes] = Counter()
     for number, data in _lines(file, encoding):
@@ -112,31 +112,17 @@ def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
         )
 
 
-class _Rejoined(io.RawIOBase):
-    """A stream that cannot be rewound, with its head put back."""
-
-    def __init__(self, head: bytes, rest: BinaryIO) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
 def _with_head(file: BinaryIO) -> tuple[BinaryIO, bytes]:
+    """A stream cannot be rewound, so its head is put back."""
     head = file.read(_HEAD_BYTES)
-    return io.BufferedReader(_Rejoined(head, file), _HEAD_BYTES), head
+    return packed.joined(chain([head], iter(partial(file.read, _HEAD_BYTES), b""))), head
 
 
 def _encoding(head: bytes, name: str) -> str:
     """Refuses what is no corpus at all, where each of its lines would be held."""
     signature = head[: sniffing.HEAD_BYTES]
     if sniffing.binary_kind(signature) or sniffing.unsupported_kind(signature):
-        raise InputError(f"{name} is not JSON Lines, nor JSON Lines in gzip.")
+        raise InputError(f"{name} is not JSON Lines, nor JSON Lines in gzip or Zstandard.")
     try:
         text, encoding = decode(head)
     except ItemError:  # each line is judged on its own

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import islice
@@ -17,14 +16,14 @@ _HEAD_BYTES = 1 << 16
 _LINE_BYTES = 2 << 20  # the reason for holding a trajectory stands at the end of its line
 _SAMPLED_FILES = 40
 _AGENT_FOLDERS = ("sessions", "projects")
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".gz", ".db")
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", ".db", *packed.SUFFIXES)
 _SPEAKER = r'"(?:role|from)"\s*:\s*"(?:system|user|human|assistant|agent|gpt|tool)"'
 _CONVERSATION = re.compile(
     rf'"(?:steps|messages|conversations)"\s*:\s*\[\s*\{{.*?{_SPEAKER}|"chosen"\s*:\s*["\[]'
 )
 _SESSION = re.compile(
     rf'{_SPEAKER}|"parentUuid"|"session_meta"|"system_prompt"|"agent:main:|"chosen"\s*:'
-    r'|"trajectory"\s*:\s*\[|"source"\s*:\s*"(?:user|agent)"'
+    r'|"projectHash"|"trajectory"\s*:\s*\[|"source"\s*:\s*"(?:user|agent)"'
 )
 
 
@@ -74,10 +73,11 @@ def _is_session(file: Path) -> bool:
 def _head(file: Path, size: int) -> str:
     data = _bytes(file, size)
     try:
-        if data.startswith(packed.SIGNATURE):
-            data = zlib.decompressobj(wbits=31).decompress(data, size)
+        if data.startswith(packed.SIGNATURES):
+            with file.open("rb") as opened:
+                data = packed.unpacking(opened, data).read(size)
         return data.decode(errors="replace") if data.startswith(b'{"') else decode(data)[0]
-    except (zlib.error, ItemError):
+    except (*packed.DAMAGED, OSError, ItemError):
         return ""
 
 

@@ -49,7 +49,7 @@ def _as_sessions(entry: Entry) -> Iterator[Entry]:
     if head == state_db.SIGNATURE:
         yield from _exported(entry)
     else:
-        is_packed = head.startswith(packed.SIGNATURE)
+        is_packed = head.startswith(packed.SIGNATURES)
         yield replace(entry, format=packed.FORMAT if is_packed else trajectory.FORMAT)
 
 

@@ -1,10 +1,12 @@
-"""A session file in gzip. The same text always gives the same bytes."""
+"""A session file in gzip or Zstandard. The same text always gives the same bytes."""
 
 import gzip
 import io
 import zlib
-from typing import BinaryIO
+from collections.abc import Iterator
+from typing import BinaryIO, cast
 
+import zstandard
 from msgspec.structs import replace
 
 from pii.base.errors import ItemError, NoTextError
@@ -14,38 +16,80 @@ from pii.formats.document import Budget, Document, Edits
 from pii.formats.stream import MAX_HELD_BYTES
 
 FORMAT = "trajectory.packed"
-SIGNATURE = b"\x1f\x8b"
-DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error)
+SUFFIXES = (".gz", ".zst")
+SIGNATURES = (b"\x1f\x8b", zstandard.FRAME_HEADER)
+DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error, zstandard.ZstdError)
+# Zstandard unpacks all that it is given at once, and this much can become 32 MiB.
+_STEP_BYTES = 1 << 10
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
     try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
-            unpacked = file.read(MAX_HELD_BYTES + 1)
+        unpacked = unpacking(io.BytesIO(data), data).read(MAX_HELD_BYTES + 1)
     except DAMAGED:
-        raise ItemError("its gzip data is damaged or cut off") from None
+        raise ItemError("its packed data is damaged or cut off") from None
     if len(unpacked) > MAX_HELD_BYTES:
-        raise NoTextError(
+        raise ItemError(
             f"too large: it unpacks to more than {MAX_HELD_BYTES >> 20} MiB; "
             "unpack it, or use `hushmark corpus`"
         )
-    inner = trajectory.read(unpacked, name.removesuffix(".gz"), budget)
+    inner_name = name.rpartition(".")[0] if name.endswith(SUFFIXES) else name
+    inner = trajectory.read(unpacked, inner_name, budget)
     if inner.format != trajectory.FORMAT:
         raise NoTextError("not a session file: packed text that is not JSON")
     return replace(inner, format=FORMAT)
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
+    text = trajectory.write(data, document, edits)
+    if data.startswith(zstandard.FRAME_HEADER):
+        return zstandard.compress(text)
     copy = io.BytesIO()
     with packing(copy) as file:
-        file.write(trajectory.write(data, document, edits))
+        file.write(text)
     return copy.getvalue()
 
 
 def read_back(copy: bytes, document: Document) -> list[Segment]:
-    return trajectory.read_back(gzip.decompress(copy), document)
+    return trajectory.read_back(unpacking(io.BytesIO(copy), copy).read(), document)
 
 
 def packing(file: BinaryIO) -> gzip.GzipFile:
     """Its header holds neither a name nor a time."""
     return gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0)
+
+
+def unpacking(file: BinaryIO, head: bytes) -> BinaryIO:
+    """What a file that starts with one of the signatures holds."""
+    if head.startswith(zstandard.FRAME_HEADER):
+        return joined(_unpacked_frames(file))
+    return cast(BinaryIO, gzip.GzipFile(fileobj=file))
+
+
+def joined(chunks: Iterator[bytes]) -> BinaryIO:
+    return io.BufferedReader(_Joined(chunks))
+
+
+def _unpacked_frames(file: BinaryIO) -> Iterator[bytes]:
+    """The library's own reader would take a file that is cut off for a whole one."""
+    frame, data = None, b""
+    while data := data or file.read(_STEP_BYTES):
+        frame = frame or zstandard.ZstdDecompressor().decompressobj()
+        yield frame.decompress(data)
+        frame, data = (None, frame.unused_data) if frame.eof else (frame, b"")
+    if frame:
+        raise EOFError
+
+
+class _Joined(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._chunk = filter(None, chunks), io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "memoryview") -> int:  # type: ignore[override]
+        if count := self._chunk.readinto(buffer):
+            return count
+        self._chunk = io.BytesIO(next(self._chunks, b""))
+        return self._chunk.readinto(buffer)

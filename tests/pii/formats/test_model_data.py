@@ -80,4 +80,5 @@ def test_every_command_empties_them_and_says_so(tmp_path, monkeypatch, streamed_
     assert [record["notes"] for record in output.records] == [[NOTE], [NOTE]]
     sanitize_sessions(source, tmp_path / "sessions")
     assert {name: (tmp_path / "sessions" / name).read_text() for name in expected} == expected
-    assert sanitize_corpus(tmp_path / "corpus", BEFORE).passed == AFTER
+    corpus = sanitize_corpus(tmp_path / "corpus", BEFORE)
+    assert (corpus.passed, corpus.summary["notes"]) == (AFTER, {NOTE: len(BEFORE)})
