@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
 from pii.base.findings import Finding
+from pii.base.paths import RESOURCES
 from pii.base.segments import Role, Segment
 from pii.detection import rules
 
-_EXTENSION = re.compile(r"(?<=[^/])\.(?:tar\.gz|jsonl\.gz|[0-9]?[A-Za-z][A-Za-z0-9]{0,5})\Z")
+_EXTENSION = re.compile(r"(?<=[^/])\.(?:tar\.|jsonl\.)?(\w+)\Z")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def stem_length(name: str) -> int:
-    extension = _EXTENSION.search(name)
-    return extension.start() if extension else len(name)
+    """Without a known extension. A folder's name, which ends in a slash, has none."""
+    ending = _EXTENSION.search(name)
+    return ending.start() if ending and ending[1].lower() in _extensions() else len(name)
+
+
+@cache
+def _extensions() -> frozenset[str]:
+    text = (RESOURCES / "formats" / "extensions.txt").read_text(encoding="utf-8")
+    return frozenset(re.sub("#.*", "", text).split())
 
 
 def words(name: str) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -35,7 +36,7 @@ _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|coni
 
 Seen = tuple[str, PiiType]
 ExaminedNames = tuple[str, dict[str, list[Seen]]]  # the examiner's key, and what it saw in each
-Node = tuple[int, str]  # a root, and the path of a file or folder in it
+Node = tuple[int, str]  # a root, and the path of a file in it, or of a folder with its last slash
 
 
 def examine_names(
@@ -45,7 +46,7 @@ def examine_names(
 
     A name that it did not read is withheld. If it failed, that is why the run has to stop.
     """
-    names = {name for item in items for name in item.path.split("/")} if examiner else set()
+    names = {name for item in items for name in _parts(item.path)} if examiner else set()
     phrases = set(filter(None, map(_phrase, names)))
     stopped = None
     key = examiner.key if examiner else ""
@@ -99,14 +100,14 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]
     settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
-    parts = {name for item in items for name in item.path.split("/")} if examined else set()
+    parts = {name for item in items for name in _parts(item.path)} if examined else set()
     unread = {name for name in parts if (phrase := _phrase(name)) and phrase not in in_names}
     basis = fingerprint(listed, state.wide, seen, decisions, settings, sorted(unread))
     earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
     if basis != earlier_basis:
         nodes = dict(_sanitized_nodes(state, items, seen, tokens))
-        for node, name in nodes.items():
-            if node[1].rpartition("/")[2] in unread:
+        for node in nodes:
+            if (name := _name(node)) in unread:
                 nodes[node] = _WITHHELD + name[stem_length(name) :]
         names = _unique_paths(items, nodes, state)
         state.store.save_fact(_NAMED, (basis, names))
@@ -122,7 +123,7 @@ def _sanitized_nodes(
             below.setdefault(node, set()).add(item.content or "")
     owners: dict[Known, set[str]] = {}
     everywhere = [*state.wide, *(Known(text, type, True, True, text) for text, type in seen)]
-    for content, one in mailbox_owners(state, {path.rpartition("/")[2] for _, path in below}):
+    for content, one in mailbox_owners(state, set(map(_name, below))):
         if one.wide:
             everywhere.append(one)
         else:
@@ -140,7 +141,7 @@ def _sanitized_nodes(
             revealed_here = known.wide or not owners[known].isdisjoint(below[some[index]])
             return revealed_here and state.book.counts(known)
 
-        names = [path.rpartition("/")[2] for _, path in some]
+        names = list(map(_name, some))
         found = [
             finding
             for finding in finder.find(Haystack(names), counts)
@@ -148,13 +149,15 @@ def _sanitized_nodes(
             or finding.end - finding.start > 4
         ]
         found += _in_home_paths(some)
-        yield from zip(some, _sanitize(names, found, state, tokens), strict=True)
+        sanitized = _sanitize(names, found, state, tokens)
+        yield from zip(some, (name.removesuffix("/") for name in sanitized), strict=True)
 
 
 def _in_home_paths(nodes: Sequence[Node]) -> Iterator[Finding]:
     """A folder's parents can say that it is named after a user: `home/ivogt`."""
-    for finding in rules.find([Segment(f"/{path}/", role=Role.NAME) for _, path in nodes]):
-        path = nodes[finding.segment][1]
+    paths = [path.removesuffix("/") for _, path in nodes]
+    for finding in rules.find([Segment(f"/{path}/", role=Role.NAME) for path in paths]):
+        path = paths[finding.segment]
         offset = path.rfind("/") + 2
         if (
             finding.type is PiiType.USERNAME
@@ -180,8 +183,16 @@ def _sanitize(names: list[str], found: list[Finding], state: JobState, tokens: T
 
 
 def _nodes(item: Item) -> list[Node]:
-    parts = item.path.split("/")
-    return [(item.root, "/".join(parts[: depth + 1])) for depth in range(len(parts))]
+    return [(item.root, path) for path in accumulate(_parts(item.path))]
+
+
+def _parts(path: str) -> list[str]:
+    """A folder keeps its slash, so that no part of its name is taken for an extension."""
+    return re.findall(r"[^/]+/?", path)
+
+
+def _name(node: Node) -> str:
+    return _parts(node[1])[-1]
 
 
 def _unique_paths(items: Sequence[Item], names: dict[Node, str], state: JobState) -> dict[str, str]:
@@ -193,7 +204,7 @@ def _unique_paths(items: Sequence[Item], names: dict[Node, str], state: JobState
         parent = ""
         for folder in folders:
             # The same folder in two roots is one folder among the copies.
-            key = (0, folder[1]) if names[folder] == folder[1].rpartition("/")[2] else folder
+            key = (0, folder[1]) if f"{names[folder]}/" == _name(folder) else folder
             if key not in placed or not placed[key].startswith(parent):
                 placed[key] = _claim(parent, names[folder], taken) + "/"
             parent = placed[key]

@@ -4,8 +4,11 @@ import pytest
 
 from pii.base.findings import PiiType
 from pii.base.tokens import TOKEN
+from pii.detection.names import stem_length
+from pii.formats import registry
 from pii.run.naming import valid_name
 from tests.support.jobs import ScriptedExaminer
+from tests.support.planted import unzipped, zipped
 
 
 def paths(output):
@@ -89,3 +92,31 @@ def test_a_client_that_only_a_name_mentions_is_hidden(folder):
     examiner = ScriptedExaminer({"Quillon Dairy": PiiType.ORG})
     output = folder.run({"Quillon_Dairy contract.txt": "Terms"}, examiner)
     assert paths(output) == ["<ORG> contract.txt"]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("Maria.Garcia/a.txt", "<PERSON>/a.txt"),
+        ("Maria.Garcia", "<PERSON>"),
+        ("cv.Maria.Garcia.TXT", "cv.<PERSON>.TXT"),
+        ("old/Bo.Key/a.key", "old/<PERSON>/a.key"),
+        ("norvane.ai/logo.ai", "<HOST>/logo.ai"),
+        ("release.v2/notes.weekly", "release.v2/notes.weekly"),
+    ],
+)
+def test_a_surname_is_not_taken_for_an_extension(folder, path, expected):
+    output = folder.run({path: "Nothing"}, ScriptedExaminer(["Maria Garcia", "Bo Key"]))
+    assert paths(output) == [expected]
+    assert [record["path"] for record in output.records] == list(output.copies)
+
+
+def test_a_member_of_an_archive_loses_its_surname_too(folder):
+    files = {"a.zip": zipped({"mail/Maria.Garcia": "Nothing"})}
+    output = folder.run(files, ScriptedExaminer(["Maria Garcia"]))
+    assert list(unzipped(output.copies["a.zip"])) == ["mail/[PII_PERSON_1]"]
+
+
+def test_every_suffix_that_is_read_stays_an_extension():
+    suffixes = [suffix for own in registry.SUFFIXES.values() for suffix in own]
+    assert [suffix for suffix in suffixes if stem_length(f"a{suffix}") != 1] == []
