@@ -41,7 +41,7 @@ class SanitizedSessions:
 
 
 def sanitize_sessions(
-    input: AnyPath, output: AnyPath, *, policy: AnyPath | None = None, mode: str = "flag"
+    input: AnyPath, output: AnyPath, *, policy: AnyPath | None = None, mode: str = "sterilize"
 ) -> SanitizedSessions:
     """Write a sanitized copy of each session file, as `hushmark sessions` does.
 
@@ -49,11 +49,11 @@ def sanitize_sessions(
         input: A folder of session files, or one file. It is only read.
         output: The folder for the copies. A later call brings it up to date.
         policy: A policy file with declared terms and allowed values.
-        mode: "flag" uses rules alone, and does not find names in prose. "sterilize" adds the
-            installed model.
+        mode: "sterilize" uses rules and the installed model. "flag" uses rules alone, and does
+            not find names in prose.
 
     Raises:
-        HushmarkError: A path or the policy cannot be used, or the model failed.
+        HushmarkError: A path or the policy cannot be used, or the model is missing or failed.
         ValueError: `mode` is neither of the two.
     """
     request = Request(

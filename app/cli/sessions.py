@@ -17,7 +17,7 @@ def sessions(
     policy: PolicyOption = None,
     mode: ModeOption = None,
 ) -> None:
-    """Write sanitized copies of an agent's session files. The default mode is flag."""
+    """Write sanitized copies of an agent's session files. The default mode is sterilize."""
     from pii.run.plan import Request, plan
     from pii.stores.records import JobKind
 

@@ -41,7 +41,7 @@ class Detector(StrEnum):
     LITERAL = "literal-token"
 
 
-class Finding(Struct, frozen=True, array_like=True, gc=False):
+class Finding(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
     """A span to hide. `segment` indexes the segments that the detector was given."""
 
     segment: int
@@ -50,6 +50,8 @@ class Finding(Struct, frozen=True, array_like=True, gc=False):
     type: PiiType
     detector: str
     score: float = 1.0
+    # Other types that a model thinks it may be. It stays visible only if these are off too.
+    also: tuple[PiiType, ...] = ()
 
 
 class DropReason(StrEnum):

@@ -91,7 +91,11 @@ class Decider:
     def visible(self, found: Iterable[Finding]) -> list[Finding]:
         """Of findings in the rendered text, what counts and is not hidden yet, in the original."""
         spans = ((f, self.rendered.original_span(f.segment, f.start, f.end)) for f in found)
-        whole = self._accepted([replace(f, start=start, end=end) for f, (start, end) in spans], [])
+        return self.not_hidden([replace(f, start=start, end=end) for f, (start, end) in spans])
+
+    def not_hidden(self, found: list[Finding]) -> list[Finding]:
+        """The same for findings in the original's offsets."""
+        whole = self._accepted(found, [])
         pieces = [piece for finding in whole for piece in self.rendered.still_visible(finding)]
         settled = presets.around_tokens(self._book.preset, self._segments, pieces) if pieces else []
         return [finding for finding in settled if finding.detector != Detector.LITERAL]
@@ -121,6 +125,8 @@ class Decider:
             return findings
         accepted = []
         for f in findings:
+            if f.also:
+                f = replace(f, type=self._book.type_that_is_on(f.type, f.also))
             if reason := self._objection(f):
                 drop = Drop(self._text(f), f.type, reason, f.detector, f.score)
                 drops.append(replace(drop, segment=f.segment, start=f.start, end=f.end))

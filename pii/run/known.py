@@ -16,7 +16,7 @@ _ONE_WORD = frozenset({PiiType.CREDENTIAL, PiiType.USERNAME, PiiType.HOST})
 
 
 def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Known]:
-    values: dict[tuple[str, PiiType, str, float], None] = {}
+    values: dict[tuple[str, PiiType, str, float, tuple[PiiType, ...]], None] = {}
     for finding in findings:
         if is_self_evident(finding.type, finding.detector):
             continue  # most of a log
@@ -27,14 +27,18 @@ def known_from(segments: Sequence[Segment], findings: Iterable[Finding]) -> list
         )
         if not is_half and finding.detector not in _NO_ORIGINS:
             value = without_controls(segment.text[finding.start : finding.end])
-            values[value, finding.type, finding.detector, finding.score] = None
+            values[value, finding.type, finding.detector, finding.score, finding.also] = None
     return list(
         dict.fromkeys(
-            Known(part.text, part.type, part.loose, part.wide, found[0])
-            for found in values
-            for part in recurring(*found)
+            Known(part.text, part.type, part.loose, part.wide, value, also)
+            for value, type, detector, score, also in values
+            for part in recurring(value, type, detector, score)
         )
     )
+
+
+def _precedence(known: Known) -> tuple[bool, PiiType, tuple[PiiType, ...]]:
+    return known.type is not PiiType.PERSON, known.type, known.also
 
 
 class KnownFinder:
@@ -44,7 +48,7 @@ class KnownFinder:
         self._all_loose = all_loose
         # By type, so that the order in which files revealed a text does not matter. A model takes
         # a person for a firm more often than the other way round.
-        for one in sorted(self._all, key=lambda one: (one.type is not PiiType.PERSON, one.type)):
+        for one in sorted(self._all, key=_precedence):
             self._by_text.setdefault(one.text, []).append(one)
 
     def __contains__(self, known: Known) -> bool:
@@ -58,7 +62,8 @@ class KnownFinder:
         for segment, start, end, text in self._finder.find(haystack) if self else ():
             for known in self._by_text[text]:
                 if counts(known, segment):
-                    yield Finding(segment, start, end, known.type, Detector.RECURRENCE)
+                    type, also = known.type, known.also
+                    yield Finding(segment, start, end, type, Detector.RECURRENCE, also=also)
                     break
 
     @cached_property

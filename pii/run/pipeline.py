@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
 from pii.base.errors import CancelledError, RecallError
+from pii.base.policy import Preset
 from pii.base.status import Mode, Status
 from pii.detection import recurrence, rules
 from pii.detection.examiner import Examiner
@@ -20,6 +21,7 @@ from pii.run.output_folder import OutputFolder
 from pii.run.plan import Plan
 from pii.run.progress import Monitor, Phase
 from pii.run.publish import output_lock, publish
+from pii.run.reread import read_until_nothing_is_new
 from pii.run.scan import save_scan, scan
 from pii.run.to_folder import reports
 from pii.stores.jobs import JobList
@@ -28,7 +30,7 @@ from pii.stores.vault import timestamp
 from pii.stores.workspace import Workspace
 
 # Raise this when formats or the pipeline change what they find, so that no old result is reused.
-PIPELINE_VERSION = 1
+PIPELINE_VERSION = 2
 RULES_ONLY = "flag:rules-only"
 
 
@@ -38,7 +40,7 @@ def examiner_for(job: Job) -> Examiner | None:
         return None
     from pii.detection.recall.choose import choose_examiner
 
-    return choose_examiner()
+    return choose_examiner(verify=job.verify)
 
 
 def run(
@@ -81,6 +83,8 @@ def run(
         try:
             if not stopped:
                 Detect(job, store, examiner, monitor).run(to_examine, parallel)
+                if examiner and _has_to_settle(job) and (to_examine or earlier.stopped):
+                    read_until_nothing_is_new(store, examiner, monitor)
         except (RecallError, CancelledError) as error:
             stopped = str(error)
         store.save_items(found.changed_since())
@@ -88,6 +92,11 @@ def run(
         model = remote.server_model(examiner, earlier) if examiner else ""
         store.save_job(replace(store.job(), stopped=stopped, server_model=model))
         return publish(store, monitor.unstoppable(), parallel)
+
+
+def _has_to_settle(job: Job) -> bool:
+    """Whether a run on the job's own output has to give the same bytes."""
+    return job.kind is JobKind.SESSIONS and job.preset is Preset.TRAJECTORIES
 
 
 def _open(job: Job) -> Workspace:

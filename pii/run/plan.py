@@ -118,7 +118,7 @@ def _from_files(request: Request) -> Order:
     if request.out is None:
         raise InputError("Name the output folder with --out.")
     roots, out = [request.source.resolve()], request.out.resolve()
-    mode = request.mode or (Mode.FLAG if request.kind is JobKind.SESSIONS else Mode.STERILIZE)
+    mode = request.mode or Mode.STERILIZE
     files: Source = Files(roots, _left_out(out))
     if request.kind is JobKind.SESSIONS:
         files = Sessions(files)

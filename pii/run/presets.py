@@ -10,6 +10,7 @@ from pii.base.policy import Preset
 from pii.base.segments import Role, Segment
 from pii.base.tokens import TOKEN, make_token
 from pii.detection import leftovers, rules
+from pii.detection.documentation import is_documentation
 from pii.detection.recall.words import is_ordinary, is_technical
 from pii.run.placeholders import HOME, HOME_FOLDER, WRITTEN, type_name
 from pii.run.spans import outside
@@ -30,7 +31,8 @@ def around_tokens(
 ) -> list[Finding]:
     """The findings, given the token-shaped text that the input came with.
 
-    In documents it is hidden too, so that it restores as written. In trajectories it stays.
+    In documents it is hidden too, so that it restores as written. In trajectories it stays,
+    and so do links to public documentation.
     """
     findings = [f for f in findings if not _spared(segments[f.segment], f)]
     if preset is Preset.DOCUMENTS:
@@ -39,6 +41,8 @@ def around_tokens(
     pieces: list[Finding] = []
     for finding in findings:
         text = segments[finding.segment].text
+        if is_documentation(text, finding):
+            continue
         if finding.segment not in tokens:
             tokens[finding.segment] = _written(text)
         pieces += outside(finding, tokens[finding.segment], text)

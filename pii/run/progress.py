@@ -14,6 +14,7 @@ class Phase(StrEnum):
     SCANNING = "Listing files"
     STARTING = "Starting the model"
     DETECTING = "Examining"
+    REREADING = "Reading the result again"
     DECIDING = "Replacing"
     PUBLISHING = "Writing"
     SEARCHING = "Searching"

@@ -70,6 +70,10 @@ class Rulebook:
     def of_item(self, content: str) -> KnownFinder:
         return self._long_items.get(content) or KnownFinder(())
 
+    def type_that_is_on(self, type: PiiType, also: Sequence[PiiType]) -> PiiType:
+        """Switching firms off must not uncover a person whom the model half took for a firm."""
+        return next((one for one in (type, *also) if one not in self.policy.off), type)
+
     def objection(self, value: str, type: PiiType) -> DropReason | None:
         if type in self.policy.off:
             return DropReason.TYPE_OFF
@@ -77,7 +81,8 @@ class Rulebook:
 
     def counts(self, known: Known, segment: int = 0) -> bool:
         """A text stops recurring when the value that it comes from is allowed or kept."""
-        return known.origin not in self.kept and not self.objection(known.origin, known.type)
+        type = self.type_that_is_on(known.type, known.also) if known.also else known.type
+        return known.origin not in self.kept and not self.objection(known.origin, type)
 
     @cached_property
     def declared_finder(self) -> TermFinder:

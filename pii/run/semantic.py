@@ -5,13 +5,14 @@ from dataclasses import replace as change
 
 from msgspec.structs import replace
 
-from pii.base.findings import Detection, Hold, HoldReason
+from pii.base.findings import Detection, Finding, Hold, HoldReason
 from pii.base.segments import Segment
 from pii.detection.examiner import Context, Examiner
 from pii.detection.names import Spoken
 from pii.detection.overlap import Overlap, Placed
 from pii.run.decide import Block, Decider
 from pii.run.rulebook import Rulebook
+from pii.run.spans import Rendered
 
 # How far a model looks past the cuts of a long text.
 _REACH_CHARS = 400
@@ -54,6 +55,12 @@ def verify(
                 verified[index] = _with(verified[index], Detection([], drops, holds))
         pending = again
     return verified
+
+
+def findings_in(rendered: Rendered, examiner: Examiner, context: Context) -> list[Finding]:
+    """What the examiner finds in a rendered block, in the offsets of the original."""
+    (said,) = _ask(examiner.examine, [rendered.segments], context)
+    return _moved(said.findings, rendered.original_span)
 
 
 def _ask(ask: Ask, blocks: Sequence[Sequence[Segment]], context: Context) -> list[Detection]:

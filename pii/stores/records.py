@@ -76,7 +76,7 @@ class Item(Struct, frozen=True, array_like=True, gc=False):
         return self.status.has_text or self.unwritten
 
 
-class Known(Struct, frozen=True, array_like=True, gc=False):
+class Known(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
     """A text to hide wherever it recurs, and the found value that it comes from."""
 
     text: str
@@ -84,6 +84,7 @@ class Known(Struct, frozen=True, array_like=True, gc=False):
     loose: bool
     wide: bool
     origin: str
+    also: tuple[PiiType, ...] = ()  # as in a finding
 
 
 class Span(Struct, frozen=True, array_like=True, gc=False):

@@ -61,8 +61,7 @@ def choices_for(source: Path, kind: JobKind) -> Choices:
         return Choices(source, corpora.default_output(source), kind, verify=True)
     if is_manifest(source):
         return _of_manifest(load_manifest(source), source, kind)
-    mode = Mode.FLAG if kind is JobKind.SESSIONS else Mode.STERILIZE
-    return Choices(source, _beside(source), kind, mode)
+    return Choices(source, _beside(source), kind)
 
 
 def choices_of(job: Job) -> Choices:
