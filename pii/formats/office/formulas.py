@@ -5,10 +5,14 @@ from collections.abc import Mapping
 
 from pii.base.segments import Role, Segment
 from pii.formats.office.package import Package
+from pii.formats.office.references import STRING
 
-_COMMON = r"""
-      "(?P<string>(?:[^"]++|"")*+)"
-    | (?P<reference>\$?\b[A-Za-z]{1,3}\$?\d{1,7}\b(?![\w.!(])|\#[A-Z/0]++[!?A]?)
+_STRING = r'"(?:[^"]++|"")*+"'
+# Strings that a formula joins are read as one, since each alone may be only half of a value.
+_COMMON = rf"""
+      (?P<string>{_STRING}(?:\s*+&\s*+{_STRING})*+
+        | (?:_xlfn\.|COM\.MICROSOFT\.)?CONCAT(?:ENATE)?\((?:\s*+{_STRING}\s*+[,;]?)++\))
+    | (?P<reference>\$?\b[A-Za-z]{{1,3}}\$?\d{{1,7}}\b(?![\w.!(])|\#[A-Z/0]++[!?A]?)
     | (?P<function>[^\W\d][\w.]*+)(?=\()
 """
 _NAMES = r"""
@@ -75,9 +79,11 @@ class Formulas:
         return match[0]
 
     def _literal(self, match: re.Match[str], where: str) -> str:
-        text = match["number"] or match["string"].replace('""', '"')
+        pieces = (piece.replace('""', '"') for piece in STRING.findall(match[0]))
+        text = match["number"] or "".join(pieces)
         role = Role.DATA if match["number"] else Role.TEXT
-        new = self._package.walk.text_once(Segment(text, f"{where}, formula", role=role))
+        segment = Segment(text, f"{where}, formula", role=role)
+        new = self._package.walk.text_once(self._package.origins.for_copy(segment))
         if new == text:
             return match[0]
         self._hid_value = True

@@ -1,9 +1,19 @@
-"""Shapes with an outline of their own, which may be a signature. Their text and place stay."""
+"""Drawings that may be a signature: a shape with an outline of its own, or strokes that touch."""
 
 import re
 from collections.abc import Iterator
 
-from pii.formats.office.package import Element, attribute, descendants, keys, local, sibling_tag
+from pii.formats.office import strokes
+from pii.formats.office.package import (
+    Element,
+    ancestors,
+    attribute,
+    descendants,
+    keys,
+    local,
+    remove,
+    sibling_tag,
+)
 from pii.formats.walk import Walk
 
 # An arrow or a bracket has fewer points, and a slide fewer such shapes than a traced signature.
@@ -14,13 +24,43 @@ _OWN_OUTLINE = re.compile(r"(?:ooxml-)?non-primitive|mso-spt(?:0|100)|")
 
 
 def blank(root: Element, walk: Walk) -> None:
+    """A freehand shape keeps its text and place. Of strokes, the places are the drawing."""
     outlines = list(_outlines(root))
+    short = {
+        _shape_of(element): points for element, _, points in outlines if points <= _MOST_POINTS
+    }
+    if together := strokes.drawn_together(root, short, _MOST_POINTS):
+        walk.note("Drawings that are put together from strokes are dropped.")
+        _remove_shapes(root, together)
     for element, key, points in outlines:
         if points > _MOST_POINTS or len(outlines) > _MOST_SHAPES:
             walk.note("Freehand shapes are blanked.")
             if key:
                 element.set(key, "")
             _drop_guides(element)
+
+
+def _shape_of(outline: Element) -> Element:
+    if local(outline.tag) == "custGeom":
+        return next(ancestors(outline, "sp", "cxnSp", "wsp"), outline)
+    return next(ancestors(outline, "custom-shape"), outline)
+
+
+def _remove_shapes(root: Element, shapes: list[Element]) -> None:
+    ids = {own.get("id") for shape in shapes for own in descendants(shape, "cNvPr")}
+    for timing in list(descendants(root, "timing")):
+        if any(target.get("spid") in ids for target in descendants(timing, "spTgt")):
+            remove(timing)
+    for shape in shapes:
+        # Word draws it once more for old programs, and a sheet's anchor holds its place again.
+        for choice in ancestors(shape, "AlternateContent"):
+            for fallback in choice.findall("{*}Fallback"):
+                remove(fallback)
+        parent = shape.getparent()
+        if parent is not None and local(parent.tag) == "graphicData":
+            remove(next(ancestors(shape, "drawing"), shape))
+        else:
+            remove(parent if parent is not None and parent.tag.endswith("Anchor") else shape)
 
 
 def _drop_guides(geometry: Element) -> None:

@@ -1,6 +1,7 @@
 """The paragraphs and spreadsheet cells of OpenDocument."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import partial
 
 from lxml import etree
@@ -8,6 +9,7 @@ from lxml import etree
 from pii.base.segments import Role, Segment, splice
 from pii.formats.numbers import shown
 from pii.formats.office.formulas import Formulas
+from pii.formats.office.origins import Formula, Origins
 from pii.formats.office.package import (
     Element,
     Package,
@@ -20,6 +22,7 @@ from pii.formats.office.package import (
     xml_text,
 )
 from pii.formats.office.paragraphs import placed, table_cells
+from pii.formats.office.references import Place
 from pii.formats.office.slots import Slot, cut, fill_later, joined
 from pii.formats.stock import is_stock
 from pii.formats.tables import cell_segments
@@ -29,12 +32,18 @@ _CHARACTERS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"
 _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 _ASIDES = (f"{_TEXT}note", f"{_TEXT}ruby-text", *_PARAGRAPHS)
 _VALUES = ("value", "date-value", "time-value", "boolean-value", "string-value", "currency")
+_EPOCH = datetime(1899, 12, 30)
+_MOST_REPEATS = 16
+
+_Row = dict[int, tuple[str, tuple[Element, Sequence[Slot], Place]]]
 
 
 def visit(package: Package, root: Element, where: str, formulas: Formulas) -> None:
     sheets = root.findall("{*}body/{*}spreadsheet/{*}table")
-    for sheet in sheets:
-        _sheet(package, sheet, formulas)
+    if sheets:  # A text may hold several spreadsheets, whose sheets have the same names.
+        package.origins = Origins()
+    for sheet, rows in [(sheet, list(_rows(package, sheet))) for sheet in sheets]:
+        _sheet(package, attribute(sheet, "name"), rows, formulas)
     slides = enumerate(root.iterfind("{*}body/{*}presentation/{*}page"), 1)
     pages = {slide: f"Slide {number}" for number, slide in slides}
     pages |= {sheet: f"Sheet {attribute(sheet, 'name')}" for sheet in sheets}
@@ -48,7 +57,8 @@ def visit(package: Package, root: Element, where: str, formulas: Formulas) -> No
         is_template = next(ancestors(paragraph, "master-styles"), None) is not None
         if not is_template:
             place = next((pages[a] for a in paragraph.iterancestors() if a in pages), where)
-            cut(slots, package.walk.edit(placed(paragraph, text, cells, place)))
+            segment = package.origins.for_copy(placed(paragraph, text, cells, place))
+            cut(slots, package.walk.edit(segment))
         elif not is_stock(text):
             cut(slots, package.walk.edit_once(Segment(text, "Header, footer or master page")))
         fill_later(package, slots)
@@ -60,12 +70,11 @@ def visit(package: Package, root: Element, where: str, formulas: Formulas) -> No
             _other_cell(package, cell, where, formulas)
 
 
-def _sheet(package: Package, sheet: Element, formulas: Formulas) -> None:
-    name = attribute(sheet, "name")
+def _sheet(package: Package, name: str, rows: list[_Row], formulas: Formulas) -> None:
     package.names.sheet(name)
     where = f"Sheet {name}"
-    for segment, (cell, slots) in cell_segments(_rows(package, sheet), where):
-        found = package.walk.edit(segment)
+    for segment, (cell, slots, place) in cell_segments(rows, where):
+        found = package.walk.edit(package.origins.for_cell(segment, place))
         display = joined(slots)
         if display == segment.text:
             cut(slots, found)
@@ -88,9 +97,8 @@ def _other_cell(package: Package, cell: Element, where: str, formulas: Formulas)
     if not (value := _value(cell)):
         return
     shows = "".join(map(str, cell.itertext()))
-    found = (
-        package.walk.edit_once(Segment(value, where, role=Role.DATA)) if value not in shows else ()
-    )
+    segment = package.origins.for_copy(Segment(value, where, role=Role.DATA))
+    found = package.walk.edit_once(segment) if value not in shows else ()
 
     def follow_text() -> None:
         if found or shows != "".join(map(str, cell.itertext())):
@@ -112,11 +120,11 @@ def _formula(package: Package, cell: Element, where: str, formulas: Formulas) ->
     return new, hid_value
 
 
-def _rows(
-    package: Package, sheet: Element
-) -> Iterator[dict[int, tuple[str, tuple[Element, Sequence[Slot]]]]]:
+def _rows(package: Package, sheet: Element) -> Iterator[_Row]:
+    """The package's origins are told each cell on the way."""
+    name, row_number = attribute(sheet, "name").casefold(), 1
     for row in descendants(sheet, "table-row"):
-        cells: dict[int, tuple[str, tuple[Element, Sequence[Slot]]]] = {}
+        cells: _Row = {}
         column = 0
         for cell in row:
             slots: list[Slot] = []
@@ -127,10 +135,30 @@ def _rows(
             # What is shown says more than the number, where it only adds zeros and dashes.
             digits = "".join(filter(str.isdigit, display)).lstrip("0")
             text = display if not value or digits == value else value
-            if text or attribute(cell, "formula"):
-                cells[column] = text or " ", (cell, slots)
-            column += int(attribute(cell, "number-columns-repeated") or 1) or 1
+            place, formula = Place(name, column, row_number), attribute(cell, "formula")
+            if text or formula:
+                cells[column] = text or " ", (cell, slots, place)
+            if formula:
+                package.origins.add_formula(place, Formula(formula))
+            repeats = int(attribute(cell, "number-columns-repeated") or 1) or 1
+            for offset in range(min(repeats, _MOST_REPEATS)) if text else ():
+                beside = place._replace(column=column + offset)
+                package.origins.add_cell(beside, text, _number(value))
+            column += repeats
+        row_number += int(attribute(row, "number-rows-repeated") or 1)
         yield cells
+
+
+def _number(value: str) -> str:
+    """A chart or a formula knows a date by its count of days."""
+    try:
+        return (
+            shown((datetime.fromisoformat(value) - _EPOCH) / timedelta(days=1), "")
+            if "-" in value[1:]
+            else value
+        )
+    except (ValueError, TypeError):
+        return value
 
 
 def _value(cell: Element) -> str:

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from pii.base.errors import ItemError, NoTextError
 from pii.formats.names import link
-from pii.formats.office import freehand, paragraphs, vocabulary
+from pii.formats.office import charts, coded, freehand, paragraphs, vocabulary
+from pii.formats.office.cells import Cells
 from pii.formats.office.formulas import Formulas
+from pii.formats.office.origins import Origins
 from pii.formats.office.package import Element, Package, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
 from pii.formats.office.relations import Relations
 from pii.formats.office.values import Values
 from pii.formats.office.workbook import Workbook
 from pii.formats.stock import is_schema
-from pii.formats.walk import Walk, Walked
+from pii.formats.walk import Walk, Walked, damage_reported
 
 # Parts that the copy does without, by name or by content type.
 _DROPPED_PARTS = {
@@ -24,6 +27,7 @@ _DROPPED_PARTS = {
     r"inkml": "Handwriting is dropped.",
     r"\.(?:wdp|svg) ": "Vector and effect layers of pictures are dropped.",
     r"pivotCacheRecords": "The records behind pivot tables are dropped; refresh to rebuild them.",
+    r"recipientData|RecipientData": "The choice of a mail merge's recipients is dropped.",
     r"xl/revisions/": "The change history of a shared workbook is dropped.",
     r"changesInfo|revisionInfo|word/intelligence|docMetadata/": "Editing history is dropped.",
     r"calcChain|vbaData|attachedToolbars|\[trash\]|xl/customProperty": "",
@@ -33,19 +37,21 @@ _DROPPED_ROOTS = ("contentTypeSchema", "FormTemplates", "DataMashup", "gDocsCust
 # Second copies of text in forms that cannot be examined, and the hashes of passwords.
 _DROPPED_ELEMENTS = {
     ("rPh",): "Phonetic guides are dropped.",
+    ("geoCache",): "The places that a map chart has looked up are dropped.",
     ("ink",): "Handwriting is dropped.",
     ("modifyVerifier", "writeProtection"): "Passwords that guard against editing are dropped.",
     ("TitlesOfParts", "HeadingPairs", "HLinks", "DigSig", "fldData", "mentions", "absPath"): "",
     ("revisionPtr", "blob", "oblob", "dataBinding"): "",
 }
 _DROPPED_ATTRIBUTES = re.compile(
-    r"gfxdata|equationxml|fullDate|(?:min|max)(?:Value|Date)|(?:workbook|revisions|reservation)?"
+    r"gfxdata|equationxml|fullDate|(?:min|max|start|end)(?:Value|Date)|securityDescriptor"
+    r"|(?:workbook|revisions|reservation)?"
     r"(?:[hH]ash|[sS]alt|[pP]assword|[aA]lgorithmName|[sS]pinCount)(?:Value)?"
 )
 _WITH_DROPPED_ATTRIBUTES = (
     *("shape", "rect", "roundrect", "oval", "line", "group", "shapetype", "polyline", "arc"),
     *("curve", "image", "sharedItems", "documentProtection", "sheetProtection", "fileSharing"),
-    *("workbookProtection", "protectedRange", "date"),
+    *("workbookProtection", "protectedRange", "date", "rangePr"),
 )
 # In the order in which their text is offered.
 _PLACES = {
@@ -82,6 +88,8 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
         paragraphs.visit(package, package.trees[name], where, is_template=where == "Template")
     values = Values(package, vocabulary.OFFICE_OPEN_XML, formulas)
     for name, where in places.items():
+        if local(package.trees[name].tag) == "chartSpace":
+            charts.visit(package, package.trees[name], where, _origins(package, relations, name))
         values.visit(package.trees[name], where)
     _links(package, relations, formulas)
     package.nest_files(lambda name: relations.content_type(name).startswith("image/"))
@@ -176,12 +184,29 @@ def _other_places(package: Package) -> Iterator[tuple[str, str]]:
                 yield name, where
 
 
+def _origins(package: Package, relations: Relations, chart: str) -> Origins:
+    """In a document or a deck, each chart brings a workbook of its own."""
+    for part in relations.targets(chart).values():
+        if part.endswith((".xlsx", ".xlsm")) and part in package.files:
+            # One that cannot be read is named when it is visited as a nested file.
+            with suppress(ItemError), damage_reported():
+                book = Package(package.files[part], Walk(package.walk.budget))
+                own = Relations(book)
+                main = _main_part(book, own)
+                _parse_parts(book, own)
+                Cells(book, own, main).read(book.origins)
+                return book.origins
+    return package.origins
+
+
 def _links(package: Package, relations: Relations, formulas: Formulas) -> None:
     for source in relations.sources():
         for relation, part in relations.of(source):
             target = relation.get("Target", "")
             if target.startswith("#") and "!" in target:
                 package.set(relation, "Target", "#" + formulas.rewritten(target[1:], "Link")[0])
+            elif target.startswith(coded.ACTION):
+                package.set(relation, "Target", coded.action(package.walk, target, "Link"))
             elif part is None:
                 package.set(relation, "Target", link(package.walk, target, "Link"))
 

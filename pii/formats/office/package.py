@@ -12,6 +12,7 @@ from pii.base.errors import ItemError
 from pii.formats import zips
 from pii.formats.document import LimitError
 from pii.formats.names import Names
+from pii.formats.office.origins import Origins
 from pii.formats.sniffing import binary_kind
 from pii.formats.stock import is_stock
 from pii.formats.walk import Walk
@@ -21,6 +22,7 @@ Element = etree._Element
 MAX_XML_BYTES = 256 << 20
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _BREAK = re.compile("_x000([9aAdD])_")
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -30,6 +32,7 @@ class Package:
     def __init__(self, data: bytes, walk: Walk) -> None:
         self.walk = walk
         self.names = Names(walk)
+        self.origins = Origins()
         with zips.open_zip(data) as archive:
             members = zips.members(archive, walk.budget)
             if sum(m.file_size for m in members if m.filename.endswith(".xml")) > MAX_XML_BYTES:
@@ -38,6 +41,7 @@ class Package:
         self.trees: dict[str, Element] = {}
         self.renamed: dict[str, str] = {}
         self.owned: set[Element] = set()  # elements whose text has been dealt with
+        self._nested_xml: set[str] = set()  # parts that another format reads, such as XHTML
         self._changes: list[Callable[[], object]] = []
 
     def parse(self, name: str, *, is_vital: bool = False) -> bool:
@@ -73,6 +77,8 @@ class Package:
             if copy is None:
                 self.drop(name)
                 continue
+            if self.walk.writing and not copy.suffix and _is_well_formed(self.files[name]):
+                self._nested_xml.add(name)
             self.files[name] = copy.data
             stem, suffix = posixpath.splitext(base)
             # No reader sees a part's name, so one that a person may have chosen simply goes.
@@ -101,14 +107,31 @@ class Package:
         self._changes.clear()
 
     def packed(self) -> bytes:
-        return zips.pack(
-            {
-                self.renamed.get(name, name): _serialized(self.trees[name])
-                if name in self.trees
-                else data
-                for name, data in self.files.items()
-            }
-        )
+        parts = self.files | {name: _serialized(root) for name, root in self.trees.items()}
+        if not all(
+            _is_well_formed(parts[name])
+            for name in parts
+            if name in self.trees or name in self._nested_xml
+        ):
+            raise ItemError("a part of its copy would not be valid XML")
+        return zips.pack({self.renamed.get(name, name): data for name, data in parts.items()})
+
+
+class _Discarding:
+    """A parser's target that builds no tree."""
+
+    def close(self) -> None:
+        pass
+
+
+def _is_well_formed(data: bytes) -> bool:
+    target: Any = _Discarding()
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, huge_tree=True, target=target)
+    try:
+        etree.fromstring(data, parser)
+    except etree.XMLSyntaxError:
+        return False
+    return not parser.error_log.filter_from_errors()
 
 
 def parsed(data: bytes) -> Element | None:
@@ -174,6 +197,10 @@ def remove(element: Element) -> None:
 def with_breaks(text: str) -> str:
     """Excel spells a line break `_x000D_`, which would join the words on its two sides."""
     return _BREAK.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
 def xml_text(text: str) -> str:

@@ -28,6 +28,13 @@ _PLAIN_FIELD = re.compile(
     r"(?:\s++|\\[\w*@#]|MERGEFORMAT|ARABIC|Figure|Table"
     r'|"[\dMdyHhms ,.:/-]{0,4}"|"[MdyHhms ,.:/-]*")*+'
 )
+# Fields that hold people's words: an entry of an index, a prompt, the text of a button.
+_WORDY_FIELD = re.compile(
+    r"^ *+(?:XE|TA|TC|FILLIN|ASK|SET|QUOTE|IF|AUTHOR|USER[A-Z]+|TITLE|SUBJECT|COMMENTS|KEYWORDS"
+    r"|AUTOTEXTLIST|(?:MACRO|GOTO)BUTTON\s++\S++)\s",
+    re.MULTILINE,
+)
+_SWITCH = re.compile(r"(?<=\s)\\(?:\*\s*+\w++|[a-z](?!\S))|\b(?:MERGEFIELD|DOCPROPERTY)\b")
 
 
 def visit(package: Package, root: Element, where: str, *, is_template: bool = False) -> None:
@@ -39,7 +46,7 @@ def visit(package: Package, root: Element, where: str, *, is_template: bool = Fa
         package.owned.update(slot.element for slot, _ in found if slot.element is not None)
         current = [slot for slot, state in found if state in ("", "inserted")]
         text = joined(current)
-        segment = placed(paragraph, text, cells, where)
+        segment = package.origins.for_copy(placed(paragraph, text, cells, where))
         if is_template:
             cut(current, () if is_stock(text) else package.walk.edit_once(segment))
         elif next(ancestors(paragraph, "AlternateContent"), None) is not None:
@@ -93,10 +100,18 @@ def field_replacements(package: Package, code: str) -> Sequence[Replacement]:
         for match in _BOOKMARK.finditer(code)
         if (new := package.names.identifier(match[1], "Bookmark", Role.NAME)) != match[1]
     ]
-    rest = _BOOKMARK.sub(lambda match: " " * len(match[0]), code)
+    rest = _without(_BOOKMARK, code)
     if all(_PLAIN_FIELD.fullmatch(field) for field in rest.split("\n")):
         return renames
-    return [*renames, *package.walk.edit_once(Segment(rest, "Field", role=Role.DATA))]
+    segment = Segment(rest, "Field", role=Role.DATA)
+    if _WORDY_FIELD.search(rest):
+        segment = Segment(_without(_SWITCH, _without(_WORDY_FIELD, rest)), "Field")
+    return [*renames, *package.walk.edit_once(segment)]
+
+
+def _without(pattern: re.Pattern[str], code: str) -> str:
+    """With spaces for the pattern, so that offsets stay."""
+    return pattern.sub(lambda match: " " * len(match[0]), code)
 
 
 def _columns(

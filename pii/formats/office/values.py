@@ -6,9 +6,10 @@ from functools import lru_cache, partial
 from typing import cast
 
 from pii.base.findings import PiiType
-from pii.base.segments import Replacement, Role, Segment, splice
+from pii.base.segments import Role, Segment, splice
 from pii.formats import embedded
 from pii.formats.names import link
+from pii.formats.office import coded
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import (
     Element,
@@ -17,11 +18,12 @@ from pii.formats.office.package import (
     keys,
     local,
     sibling_tag,
+    unescaped,
     with_breaks,
 )
 from pii.formats.office.paragraphs import field_replacements
 from pii.formats.office.vocabulary import Kind
-from pii.formats.runs import merged, spread
+from pii.formats.runs import merged
 from pii.formats.stock import is_nobody, is_schema, is_stock
 from pii.formats.walk import marked
 
@@ -38,9 +40,16 @@ _SETTING = re.compile(
     rf"|-?[\d.]+[a-z]*(?:,\s?-?[\d.]+[a-z]*)+|{_RANGE}(?: {_RANGE})+|ooo?w?:\w+|chart:\w+"
 )
 _MARKED = {Kind.PERSON: PiiType.PERSON, Kind.ACCOUNT: PiiType.USERNAME, Kind.COMPANY: PiiType.ORG}
-_HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)|[^&]+', re.DOTALL)
-# In quotes, or with a backslash before each character.
-_FORMAT_TEXT = re.compile(r'"[^"]*"|(?:\\[^"])+')
+# Base64 or hex that is no file. It may be compressed text, which no rule could read.
+_ENCODED = re.compile(r"(?=\D*+\d)(?=(?:\s*+\S){80})\s*+(?:[A-Za-z0-9+/]{40,}+\s*+)++[\w+/]*+=*\s*")
+_SHAPE_ID = re.compile(
+    r"_x0000_\w+|Google(?: |_x0020_)Shape;[\w;]+"
+    r"|(?:PowerPlusWaterMarkObject|WordPictureWatermark)\d+"
+)
+# As programs name shapes, in any language.
+_COUNTED = re.compile(r"\D+ \d{1,4}|[^\W\d][a-z]+\d{1,3}")
+_WORDS = re.compile(r"[^\W\d_],? [^\W\d_]|[^\W\x00-\x7f]")
+_AMOUNT = re.compile(r"-?\d{1,4}|-?\d*\.\d+(?:E[+-]?\d+)?")
 # Excel asks to repair a file in which one of these is longer.
 _LONGEST = {"promptTitle": 32, "errorTitle": 32, "prompt": 255, "error": 255, "tooltip": 255}
 
@@ -81,9 +90,11 @@ class Values:
 
     def _value(self, element: Element, key: str | None, kind: Kind, where: str) -> None:
         old = with_breaks((element.get(key) if key else element.text) or "")
-        if kind is Kind.SETTING or not old or (kind is not Kind.LINK and is_schema(old)):
+        if kind is Kind.SETTING or not old.strip():
             return
-        new = embedded.base64_file(self._walk, old, f"{where}, embedded file")
+        if kind is not Kind.LINK and all(map(is_schema, old.split())):
+            return
+        new = self._encoded(old, where)
         if new is None:
             new = self._reference(kind, old, where)
         if new is None:
@@ -92,9 +103,18 @@ class Values:
             self._package.set(element, key, new[: _LONGEST.get(key or "")])
             self._package.later(lambda: _now_text(element, key))
 
+    def _encoded(self, old: str, where: str) -> str | None:
+        new = embedded.base64_file(self._walk, old, f"{where}, embedded file")
+        if new is None and _ENCODED.fullmatch(old):
+            self._walk.note("Encoded data that cannot be read is dropped.")
+            return ""
+        return new
+
     def _reference(self, kind: Kind, old: str, where: str) -> str | None:
         """Values with a syntax, which has to hold in the copy."""
         names = self._package.names
+        if old.startswith(coded.ACTION):
+            return coded.action(self._walk, old, f"{where}, link")
         match kind:
             case Kind.STYLE:
                 return names.identifier(old, "Style")
@@ -109,9 +129,11 @@ class Values:
             case Kind.LINK:
                 return old if is_stock(old) else self.link(old, f"{where}, link")
             case Kind.PAGE_HEADER:
-                return self._page_header(old, f"{where}, header or footer")
+                return coded.page_header(self._walk, old, f"{where}, header or footer")
             case Kind.NUMBER_FORMAT:
-                return _FORMAT_TEXT.sub(self._format_text, old)
+                return coded.number_format(self._walk, old)
+            case Kind.LIST_LABEL:
+                return coded.list_label(self._walk, old)
         return None
 
     def _text(self, element: Element, key: str | None, kind: Kind, old: str, where: str) -> str:
@@ -123,42 +145,32 @@ class Values:
                 return old
             return self._walk.text_once(marked(old, _MARKED[kind], f"{where}, {name}"))
         if kind is Kind.TEXT:
-            segment = Segment(old, f"{where}, {name}")
-        elif kind in (Kind.VALUE, Kind.FOREIGN):
-            if _HARMLESS.fullmatch(old) and kind is Kind.FOREIGN:
-                return old
-            hint = _field_name(element) or (name if kind is Kind.FOREIGN else "")
-            if not hint and re.fullmatch(r"-?\d{1,4}|-?\d*\.\d+(?:E[+-]?\d+)?", old):
-                return old
-            segment = Segment(old, where, hint, Role.CELL if hint else Role.TEXT)
-        elif is_stock(old) or _HARMLESS.fullmatch(old) or (not key and re.fullmatch(NUMBER, old)):
+            return self._walk.text_once(Segment(old, f"{where}, {name}"))
+        if kind is Kind.FOREIGN:
+            return old if _HARMLESS.fullmatch(old) else self._datum(element, old, where, name)
+        if kind is Kind.VALUE:
+            return self._datum(element, old, where)
+        text = unescaped(old) if kind is Kind.TITLE else old
+        is_generated = _HARMLESS.fullmatch(old) or _SHAPE_ID.fullmatch(old) or is_stock(text)
+        if is_generated or (not key and re.fullmatch(NUMBER, old)):
             return old
-        else:
-            segment = Segment(old, f"{where}, {name}", role=Role.DATA if key else Role.TEXT)
-        return self._walk.text_once(segment)
+        role = _role(kind, text) if key else Role.TEXT
+        new = self._walk.text_once(Segment(text, f"{where}, {name}", role=role))
+        return old if new == text else new
+
+    def _datum(self, element: Element, old: str, where: str, name: str = "") -> str:
+        """It may repeat a cell, which shows a date without its time and a number in a format."""
+        text, hint = old.removesuffix("T00:00:00"), _field_name(element) or name
+        segment = Segment(text, where, hint, Role.CELL if hint else Role.TEXT)
+        segment = self._package.origins.for_copy(segment)
+        if _AMOUNT.fullmatch(text) and not (hint or segment.sources):
+            return old
+        new = self._walk.text_once(segment)
+        return old if new == text else new
 
     def _tail(self, element: Element, where: str) -> None:
         new = self._walk.text(Segment(element.tail or "", where))
         self._package.later(lambda: setattr(element, "tail", new))
-
-    def _format_text(self, literal: re.Match[str]) -> str:
-        old = literal[0][1:-1] if literal[0].startswith('"') else literal[0][1::2]
-        if not re.search(r"[^\W\d_]{3}", old):
-            return literal[0]
-        new = self._walk.text_once(Segment(old, "Number format"))
-        return literal[0] if new == old else f'"{new}"'
-
-    def _page_header(self, code: str, where: str) -> str:
-        """Text with codes for its place and font: `&L&"Arial"Ines Vogt&RPage &P`."""
-        pieces = _HEADER_CODE.findall(code)
-        texts = [_header_text(piece) for piece in pieces]
-        cuts: dict[int, list[Replacement]] = {}
-        for index, replacement in spread(texts, self._walk.edit(Segment("".join(texts), where))):
-            cuts.setdefault(index, []).append(replacement)
-        for index, replacements in cuts.items():
-            if texts[index].strip():
-                pieces[index] = splice(texts[index], replacements).replace("&", "&&")
-        return "".join(pieces)[:255] if cuts else code
 
 
 @lru_cache(maxsize=1 << 14)
@@ -166,10 +178,12 @@ def is_setting(value: str) -> bool:
     return not value or bool(_SETTING.fullmatch(value))
 
 
-def _header_text(piece: str) -> str:
-    if not piece.startswith("&") or piece == "&&":
-        return piece.replace("&&", "&")
-    return "\t" if piece[1] in "LCRPNDTAFZG" else ""
+def _role(kind: Kind, text: str) -> Role:
+    """Of an attribute. The model gets only words: it would take a font for a name."""
+    if kind is Kind.TITLE:
+        return Role.DATA if _COUNTED.fullmatch(text) else Role.NAME
+    is_prose = kind is Kind.UNKNOWN and _WORDS.search(text) and not text.islower()
+    return Role.TEXT if is_prose else Role.DATA
 
 
 def _field_name(element: Element) -> str:

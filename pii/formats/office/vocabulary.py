@@ -14,6 +14,7 @@ class Kind(Enum):
     TEXT = auto()
     VALUE = auto()  # text, or a number that may be an id
     LABEL = auto()  # a name that programs choose, and people may
+    TITLE = auto()  # the same, where people often do: of a picture, a shape or a view
     PERSON = auto()
     ACCOUNT = auto()
     COMPANY = auto()
@@ -25,6 +26,7 @@ class Kind(Enum):
     LINK = auto()
     NUMBER_FORMAT = auto()
     PAGE_HEADER = auto()
+    LIST_LABEL = auto()
 
 
 def _table(entries: dict[Kind, str]) -> dict[str, Kind]:
@@ -39,17 +41,16 @@ OFFICE_OPEN_XML = _table(
             c@r c@s c@t row@r row@spans lang@val lang@eastAsia themeFontLang@eastAsia @characterSet
             created@type modified@type language
             @Ignorable @Requires @fmla @path @adj @eqn @formulas @connectlocs @connectangles
-            @textboxrect @coordsize @coordorigin @wrapcoords @limo @spid @shapeId @ShapeID @ObjectID
+            @textboxrect @coordsize @coordorigin @wrapcoords @limo @spid @shapeId @ObjectID
             @DrawAspect @ObjectType @ProgID @progId @Type @fillcolor @strokecolor @color2 @inset
             shape@style rect@style roundrect@style oval@style line@style group@style textbox@style
-            div@style textpath@style shape@type shapetype@id shape@id line@from line@to h@position
+            div@style textpath@style shape@type shapetype@id line@from line@to h@position
             h@xrange h@yrange @script font@typeface lsdException@name compatSetting@name
-            gd@name @panose @uri @nameLen @bwMode @appName @filterPrivacy
+            gd@name @panose ext@uri graphicData@uri compatSetting@uri @nameLen @bwMode
             @presName @presStyleLbl @loTypeId @qsTypeId @csTypeId @uniqueId styleLbl@name
             layoutNode@name forEach@name choose@name if@name else@name @forName @refForName
             @styleLbl @ptType @axis @st @cnt @step @hideLastTrans feature@name metadataType@name
-            tableStyleInfo@name pivotTableStyleInfo@name @defaultTableStyle @defaultPivotStyle
-            @providerId lvlText@val
+            @providerId @appName @filterPrivacy geography@attribution
             Anchor attrName strVal@val AppVersion @sqref sqref AutoFill MoveWithCells SizeWithCells
             TextHAlign TextVAlign tav@fmla animMotion@path animEffect@filter @prstName
         """,
@@ -60,25 +61,36 @@ OFFICE_OPEN_XML = _table(
             @command @connection alias@val helpText@val statusText@val tblCaption@val
             tblDescription@val listEntry@val cacheField@name dataField@name pivotField@name
             section@name custShow@name scenario@name item@n title subject description keywords
-            category contentStatus text
+            category contentStatus text @suggestedsigner2 @suggestedsigneremail @signinginstructions
+            description@val mailSubject@val query@val connectString@val udl@val table@val
+            @subtotalCaption s@c i@c
         """,
         Kind.VALUE: """
             s@v n@v d@v v lpwstr lpstr bstr i4 i8 r8 filetime docVar@val default@val tag@val
             listItem@value filter@val customFilter@val inputCells@val attr@val identifier
+            i@n @stringValue1 @stringValue2 property@value
         """,
         Kind.LABEL: """
             Application @name @typeface @ascii @hAnsi @eastAsia @cs name@val rFont@val altName@val
         """,
+        Kind.TITLE: """
+            docPr@name cNvPr@name oleObj@name bmk@name customWorkbookView@name namedSheetView@name
+            connection@name protectedRange@name shape@id rect@id roundrect@id oval@id line@id
+            group@id @ShapeID
+        """,
         Kind.PERSON: """
             @author @initials @refreshedBy @userName @lastModifiedBy person@displayName
             cmAuthor@name author@name scenario@user creator lastModifiedBy Manager author
+            @suggestedsigner
         """,
-        Kind.ACCOUNT: "@userId",
+        Kind.ACCOUNT: "@userId permStart@ed",
         Kind.COMPANY: "Company",
         Kind.STYLE: """
             @styleId pStyle@val rStyle@val tblStyle@val basedOn@val next@val link@val
             numStyleLink@val styleLink@val clickAndTypeStyle@val defaultTableStyle@val
             cellStyle@name @dataCellStyle @headerRowCellStyle @totalsRowCellStyle @codeName
+            tableStyle@name tableStyleInfo@name pivotTableStyleInfo@name @defaultTableStyle
+            @defaultPivotStyle
         """,
         Kind.NAME: """
             bookmarkStart@name hyperlink@anchor definedName@name table@name table@displayName
@@ -91,9 +103,12 @@ OFFICE_OPEN_XML = _table(
             hyperlink@location @refersTo @fmlaLink @fmlaRange @textlink @formula FmlaLink FmlaRange
         """,
         Kind.FIELD: "@instr",
-        Kind.LINK: "@href @url @sourceFile @odcFile HyperlinkBase Template",
+        Kind.LINK: """
+            @href @url @invalidUrl @sourceFile @destinationFile @odcFile HyperlinkBase Template
+        """,
         Kind.NUMBER_FORMAT: "@formatCode formatCode",
         Kind.PAGE_HEADER: "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter",
+        Kind.LIST_LABEL: "lvlText@val",
     }
 )
 OPENDOCUMENT = _table(
@@ -102,13 +117,13 @@ OPENDOCUMENT = _table(
             @full-path @media-type @d @points @viewBox @transform @enhanced-path @text-areas
             @glue-points @modifiers @handle-position equation@formula equation@name @clip @panose-1
             @border @border-top @border-bottom @border-left @border-right @border-line-width
-            @shadow @text-position @num-format @num-prefix @num-suffix @bullet-char @list-format
-            @num-list-format @rfc-language-tag @control-implementation config-item@name
+            @shadow @text-position @num-format @bullet-char
+            @rfc-language-tag @control-implementation config-item@name
             config-item-set@name editing-duration @time-value @duration @filter-name @class
             table-cell@value table-cell@date-value table-cell@formula covered-table-cell@value
             covered-table-cell@date-value covered-table-cell@formula @mime-type @id @change-id
-            @continue-list @ref-name @about @resource @property-name @print @rel-width @rel-height
-            @table-template-name @sub-view-size @vrp @vpn @vup @direction @line-skew
+            @continue-list @property-name @print @rel-width @rel-height
+            @sub-view-size @vrp @vpn @vup @direction @line-skew
         """,
         Kind.TEXT: """
             @title @label @description @current-value @alternative-text @key1 @key2 title desc
@@ -116,6 +131,7 @@ OPENDOCUMENT = _table(
         """,
         Kind.VALUE: "@string-value @value @date-value user-defined",
         Kind.LABEL: "@display-name @font-family @font-family-asian @font-family-complex @name",
+        Kind.TITLE: "frame@name custom-shape@name g@name page@name section@name",
         Kind.PERSON: """
             creator initial-creator printed-by creator-initials sender-initials @author
         """,
@@ -139,5 +155,6 @@ OPENDOCUMENT = _table(
             @notify-on-update-of-ranges @cell-range @buttons condition@value @linked-cell
         """,
         Kind.LINK: "@href",
+        Kind.LIST_LABEL: "@num-prefix @num-suffix @list-format @num-list-format",
     }
 )

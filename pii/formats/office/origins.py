@@ -1,0 +1,161 @@
+"""The cells that a formula's result or a cached value was made from.
+
+Such a value may spell a hidden cell in another way: `IVogt` for two cells with a name, or `30743`
+for a date of birth. So its segment names those cells as its sources, and is hidden with them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pii.base.segments import Segment, encodable
+from pii.formats.office.references import STRING, Area, Place, areas
+
+# What joins or cuts values. Other formulas give a cell as it is, or compute something new.
+_RESHAPES = re.compile(
+    r"&|\b(?:CONCAT\w*|TEXT\w*|LEFTB?|RIGHTB?|MIDB?|SUBSTITUTE|REPLACEB?|REGEX\w*|UPPER|LOWER"
+    r"|PROPER|TRIM|CLEAN|\w*VALUE|ENCODEURL|DAY|MONTH|YEAR|MOD)\(",
+    re.IGNORECASE,
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?: [\d:]+)?")
+_TABLE_COLUMN = re.compile(r"\[@?([^\[\]#]+)\]")
+_WORD = re.compile(r"[^\W\d_]{3,40}")
+_MOST_SOURCES = 64
+_LONGEST_NAME = 60
+_MOST_STEPS = 8  # of formulas that build on one another
+
+
+class Formula(NamedTuple):
+    code: str
+    across: int = 0  # from the cell for which it was written
+    down: int = 0
+
+
+class Origins:
+    """It is told all cells and formulas first, and asked afterwards."""
+
+    def __init__(self) -> None:
+        self._rows: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
+        self._formulas: dict[Place, Formula] = {}
+        # For each number in plain digits, how each column shows it.
+        self._numbers: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
+
+    def add_cell(self, place: Place, text: str, number: str = "") -> None:
+        self._rows[place.sheet, place.row][place.column] = text
+        if len(number) > 2:
+            self._numbers[number][place.sheet, place.column] = text
+
+    def add_formula(self, place: Place, formula: Formula) -> None:
+        self._formulas[place] = formula
+
+    def for_cell(self, segment: Segment, place: Place) -> Segment:
+        if (formula := self._formulas.get(place)) is None:
+            return segment
+        sources = self._made.get(segment.text, ())
+        if segment.text in self._numbers:
+            shown = self._shown(segment.text, areas(formula.code, place.sheet, *formula[1:]))
+            sources += tuple(text for text in shown if text != segment.text)
+        return _with(segment, sources)
+
+    def for_copy(self, segment: Segment, number: str = "", reference: str = "") -> Segment:
+        """For a value outside the cells. A chart's has a `reference` to those that it shows."""
+        sources = self._made.get(segment.text, ())
+        if (number := number or segment.text) in self._numbers:
+            sources += self._shown(number, areas(reference, ""))
+        return _with(segment, sources)
+
+    def _shown(self, number: str, within: Iterable[Area]) -> tuple[str, ...]:
+        """One number may be a date of birth in one column and a salary in the next."""
+        columns, within = self._numbers[number], list(within)
+        return tuple(
+            text
+            for (sheet, column), text in columns.items()
+            if not within or any(area.sheet == sheet and column in area.columns for area in within)
+        )
+
+    @cached_property
+    def _made(self) -> dict[str, tuple[str, ...]]:
+        """The sources of each result, back to cells that were typed in."""
+        direct: dict[str, dict[str, None]] = defaultdict(dict)
+        for place, formula in self._formulas.items():
+            result = self._text(place)
+            if result and len(direct[result]) < _MOST_SOURCES:
+                direct[result].update(dict.fromkeys(self._inputs(place, formula, result)))
+        made = {
+            result: tuple(text for text in inputs if text and text != result)
+            for result, inputs in direct.items()
+        }
+        for _ in range(_MOST_STEPS):
+            deeper = {
+                result: _distinct(text for step in inputs for text in made.get(step) or (step,))
+                for result, inputs in made.items()
+                if any(map(made.get, inputs))
+            }
+            if not deeper:
+                break
+            made |= deeper
+        return made
+
+    def _inputs(self, place: Place, formula: Formula, result: str) -> Iterator[str]:
+        is_date = bool(_DATE.fullmatch(result))
+        if not (is_date or _RESHAPES.search(STRING.sub("", formula.code))):
+            return
+        named = [*areas(formula.code, place.sheet, *formula[1:]), *self._columns(place, formula)]
+        small = [area for area in named if area.size <= _MOST_SOURCES]
+        # A look-up or a defined name does not say which cell it takes.
+        is_open = not is_date and (len(small) < len(named) or not named)
+        if is_open and result in self._typed:
+            return
+        yield from (self._text(cell) for area in small for cell in area.places())
+        yield from (text.replace('""', '"') for text in STRING.findall(formula.code))
+        if is_open:
+            yield from self._begun_or_ended_by(result)
+            yield from self._rows[place.sheet, place.row].values()
+
+    def _columns(self, place: Place, formula: Formula) -> Iterator[Area]:
+        """In a table, a formula names the cells of its own row by their headers."""
+        for name in _TABLE_COLUMN.findall(formula.code):
+            if (column := self._headers.get((place.sheet, name))) is not None:
+                yield Area(place.sheet, range(column, column + 1), range(place.row, place.row + 1))
+
+    def _begun_or_ended_by(self, result: str) -> Iterator[str]:
+        for word in _WORD.findall(result.casefold()):
+            for length in range(3, len(word) + 1):
+                yield from filter(None, map(self._words.get, (word[:length], word[-length:])))
+
+    @cached_property
+    def _typed(self) -> dict[str, None]:
+        return {text: None for place, text in self._cells() if place not in self._formulas}
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        """For each word, the shortest cell that holds it."""
+        short = (text for text in self._typed if len(text) <= _LONGEST_NAME)
+        ordered = sorted(short, key=len, reverse=True)
+        return {word: text for text in ordered for word in _WORD.findall(text.casefold())}
+
+    @cached_property
+    def _headers(self) -> dict[tuple[str, str], int]:
+        headers: dict[tuple[str, str], int] = {}
+        for place, text in self._cells():
+            headers.setdefault((place.sheet, text), place.column)
+        return headers
+
+    def _cells(self) -> Iterator[tuple[Place, str]]:
+        for (sheet, row), cells in self._rows.items():
+            yield from ((Place(sheet, column, row), text) for column, text in cells.items())
+
+    def _text(self, place: Place) -> str:
+        return self._rows.get((place.sheet, place.row), {}).get(place.column, "")
+
+
+def _distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(texts))[:_MOST_SOURCES]
+
+
+def _with(segment: Segment, sources: Sequence[str]) -> Segment:
+    return replace(segment, sources=_distinct(map(encodable, sources))) if sources else segment
