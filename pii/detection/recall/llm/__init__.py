@@ -14,7 +14,7 @@ from pii.base.errors import RecallError
 from pii.base.findings import Detection
 from pii.base.segments import Role
 from pii.detection.examiner import Block, Context
-from pii.detection.recall.llm.chat import Answer, complete
+from pii.detection.recall.llm.chat import Answer, Chat
 from pii.detection.recall.llm.judging import judge
 from pii.detection.recall.llm.prompts import RECALL, VERIFY, Prompt
 from pii.detection.recall.passages import pack
@@ -23,7 +23,7 @@ from pii.detection.recall.remote.http import Link, Pulse, Server, once
 from pii.detection.recall.remote.setup import Remote, Setup, configured, find_key, number_variable
 
 # Raise it when a change in this package, other than to a prompt, alters what is found.
-VERSION = 2
+VERSION = 3
 
 # With the instructions and the reply, a piece fits the 4,096 tokens that Ollama gives by default.
 _PIECE_CHARS = 2_400
@@ -49,10 +49,9 @@ class LlmExaminer(RemoteExaminer):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._model_id = setup.model
         self._timeout = number_variable("PII_LLM_TIMEOUT", 300)
         self._concurrency = math.ceil(number_variable("PII_LLM_CONCURRENCY", 4))
-        self._max_tokens = math.ceil(number_variable("PII_LLM_MAX_TOKENS", 1_500))
+        self._chat = Chat(setup.model, math.ceil(number_variable("PII_LLM_MAX_TOKENS", 1_500)))
 
     @property
     def name(self) -> str:
@@ -61,7 +60,7 @@ class LlmExaminer(RemoteExaminer):
     @property
     def key(self) -> str:
         prompts = [(prompt.instructions, prompt.schema) for prompt in (RECALL, VERIFY)]
-        return fingerprint(VERSION, self.name, self._model_id, prompts)
+        return fingerprint(VERSION, self.name, self._chat.model, prompts)
 
     def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
         # It is told nothing of the first pass, the declared terms included.
@@ -76,10 +75,10 @@ class LlmExaminer(RemoteExaminer):
         listing = server.look_up("/v1/models", pulse)
         if listing.status == 401:
             raise RecallError(f"{server} refused the request ({listing.refusal}).")
-        self._model_id = self._model_id or _only_model(listing.body)
+        model = self._chat.model = self._chat.model or _only_model(listing.body)
         # llama.cpp calls a model by its file, whose path may name the user.
-        is_path = re.match(r"[/~.\\]|\w:[/\\]", self._model_id) or self._model_id.endswith(".gguf")
-        self.model = re.split(r"[/\\]", self._model_id)[-1] if is_path else self._model_id
+        is_path = re.match(r"[/~.\\]|\w:[/\\]", model) or model.endswith(".gguf")
+        self.model = re.split(r"[/\\]", model)[-1] if is_path else model
         return server
 
     def _look(
@@ -99,7 +98,7 @@ class LlmExaminer(RemoteExaminer):
 
         async def answer(link: Link, text: str, messages: Sequence[dict[str, str]]) -> Answer:
             if len(text.encode()) <= _PIECE_BYTES:
-                whole = await complete(link, prompt, messages, self._model_id, self._max_tokens)
+                whole = await self._chat.complete(link, prompt, messages)
                 if whole is not None:
                     return whole
             if len(text) <= _SMALLEST_PIECE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import msgspec
 from msgspec import Struct
@@ -11,11 +12,17 @@ from pii.detection.recall.grounding import UNSPACED
 from pii.detection.recall.llm.prompts import Prompt, Proposal, Verdict
 from pii.detection.recall.remote.http import Link, Reply
 
+_ROUTE = "/v1/chat/completions"
 _TOO_LONG = re.compile(rb"(?i)context[ _](length|size|window)|too (long|many tokens)")
 # Each of these takes a token or more in any vocabulary.
 _WORD = re.compile(rf"[{UNSPACED}]{{1,4}}|[^\W\d_{UNSPACED}]+|\d+")
-# Ollama's default contexts. It cuts a longer prompt down to just that, and says nothing.
-_FULL_CONTEXTS = frozenset({2047, 2048, 4095, 4096})
+_ABOUT_THINKING = re.compile(rb"(?i)reasoning|think")
+# Ollama cuts a prompt that is too long, and says nothing. Only the count of tokens shows it: half
+# the context and two or three more, such as 1,026 or 2,050, or in older versions all of it.
+_CONTEXTS = (2048, 3072, 4096, 6144, 8192)
+_CUT_TO = frozenset(
+    count for size in _CONTEXTS for count in (*range(size // 2, size // 2 + 4), size - 1, size)
+)
 
 
 class Answer(Struct, frozen=True, array_like=True):
@@ -41,29 +48,44 @@ class _Completion(Struct, frozen=True):
     usage: _Usage | None = None
 
 
-async def complete(
-    link: Link, prompt: Prompt, messages: Sequence[dict[str, str]], model: str, max_tokens: int
-) -> Answer | None:
-    """None if the text has to be asked about in smaller pieces."""
-    schema = {"name": prompt.name, "strict": True, "schema": prompt.schema}
-    request = {
-        "messages": messages,
-        "temperature": 0,
-        "max_tokens": max_tokens,
-        "stream": False,
-        "response_format": {"type": "json_schema", "json_schema": schema},
-    }
-    reply = await link.send("/v1/chat/completions", request | ({"model": model} if model else {}))
-    if _is_too_long(reply):
-        return None
-    if reply.status != 200:
-        needs_name = not model and reply.status in (400, 404, 422)
-        advice = " It may need a model's name: set LLM_MODEL." if needs_name else ""
-        raise RecallError(f"{link.server} refused the request ({reply.refusal}).{advice}")
-    try:
-        return _answer(reply.body, prompt, "\n".join(message["content"] for message in messages))
-    except RecallError as fault:
-        raise RecallError(f"{link.server} {fault}") from None
+@dataclass
+class Chat:
+    model: str
+    max_tokens: int
+    # Ollama's models think unless told not to, which uses up the reply. Some servers refuse that.
+    _takes_effort: bool = True
+
+    async def complete(
+        self, link: Link, prompt: Prompt, messages: Sequence[dict[str, str]]
+    ) -> Answer | None:
+        """None if the text has to be asked about in smaller pieces."""
+        reply = await self._send(link, prompt, messages)
+        if _is_too_long(reply):
+            return None
+        if reply.status != 200:
+            needs_name = not self.model and reply.status in (400, 404, 422)
+            advice = " It may need a model's name: set LLM_MODEL." if needs_name else ""
+            raise RecallError(f"{link.server} refused the request ({reply.refusal}).{advice}")
+        try:
+            return _answer(reply.body, prompt, "\n".join(said["content"] for said in messages))
+        except RecallError as fault:
+            raise RecallError(f"{link.server} {fault}") from None
+
+    async def _send(self, link: Link, prompt: Prompt, messages: Sequence[dict[str, str]]) -> Reply:
+        schema = {"name": prompt.name, "strict": True, "schema": prompt.schema}
+        request = {
+            "messages": messages,
+            "temperature": 0,
+            "max_tokens": self.max_tokens,
+            "stream": False,
+            "response_format": {"type": "json_schema", "json_schema": schema},
+        } | ({"model": self.model} if self.model else {})
+        if self._takes_effort:
+            reply = await link.send(_ROUTE, request | {"reasoning_effort": "none"})
+            if reply.status < 400 or not _ABOUT_THINKING.search(reply.body):
+                return reply
+            self._takes_effort = False
+        return await link.send(_ROUTE, request)
 
 
 def _is_too_long(reply: Reply) -> bool:
@@ -77,11 +99,13 @@ def _answer(body: bytes, prompt: Prompt, asked: str) -> Answer | None:
     except (ValueError, IndexError, RecursionError):
         raise RecallError("sent a reply that is no chat completion.") from None
     read = completion.usage.prompt_tokens if completion.usage else None
+    if read in _CUT_TO:
+        return None
     if read and read < _fewest_tokens(asked):
         raise RecallError(
             f"truncated the prompt: it read only {read} tokens. Give the model a longer context."
         )
-    if choice.finish_reason == "length" or read in _FULL_CONTEXTS:
+    if choice.finish_reason == "length":
         return None
     if choice.finish_reason != "stop":
         raise RecallError("did not finish its reply.")

@@ -126,7 +126,7 @@ def test_a_busy_server_is_asked_again(llm, sterilize, status):
     "too_long",
     [
         completion('{"findings": [{"te', "length"),
-        completion(NOTHING, prompt_tokens=2048),
+        *(completion(NOTHING, prompt_tokens=cut_to) for cut_to in (1026, 2048, 2050, 4098)),
         Answer({"error": {"message": "the request exceeds the available context size"}}, 400),
     ],
 )
@@ -135,6 +135,26 @@ def test_what_is_too_long_is_retried_in_smaller_pieces(llm, sterilize, too_long)
     text = f"{'so ' * 150}Ines Vogt {'on ' * 147}Tomas Rehak"
     hidden = text.replace("Ines Vogt", "[PII_PERSON_1]").replace("Tomas Rehak", "[PII_PERSON_2]")
     assert sterilize({"1.txt": text}).text("1.txt") == hidden
+
+
+def test_a_model_that_thinks_by_default_is_told_not_to(llm, sterilize):
+    thought = completion("", "length")
+    llm.script = lambda asked: None if asked.body.get("reasoning_effort") == "none" else thought
+    assert sterilize({"1.txt": "Ines Vogt"}).text("1.txt") == "[PII_PERSON_1]"
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        Answer({"detail": "Unsupported fields in the request: {'reasoning_effort'}"}, 422),
+        Answer({"error": {"message": 'invalid think value: "none"'}}, 400),
+    ],
+)
+def test_a_server_that_refuses_that_is_asked_without_it(llm, sterilize, monkeypatch, refusal):
+    monkeypatch.setenv("PII_LLM_CONCURRENCY", "1")
+    llm.script = lambda asked: refusal if "reasoning_effort" in asked.body else None
+    assert sterilize(FILES).summary["counts"]["ok"] == 3
+    assert sum("reasoning_effort" in asked.body for asked in llm.posts) == 1
 
 
 def test_requests_run_together_up_to_the_limit(llm, sterilize, monkeypatch):
