@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pii.base.errors import HushmarkError
-from pii.base.paths import state_dir
+from pii.base.paths import own_folder_refusal, state_dir
 
 
 def log_path() -> Path:
@@ -35,6 +35,8 @@ def explain(error: BaseException) -> str:
     """The message for the user. That of an unexpected error may quote a document, so is not it."""
     if isinstance(error, HushmarkError):
         return str(error)
+    if isinstance(error, OSError) and (refusal := own_folder_refusal(error)):
+        return refusal
     return (
         "Hushmark met an error that it did not expect. Your originals are untouched, and your "
         f"decisions are saved.\n\nThe log holds no text of your documents: {log_fault(error)}"

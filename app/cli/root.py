@@ -22,6 +22,7 @@ from app.cli import (
 from app.cli.console import say
 from app.faults import log_fault
 from pii.base.errors import CancelledError, HushmarkError
+from pii.base.paths import own_folder_refusal
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("open")(window.open_window)
@@ -67,7 +68,8 @@ def execute(arguments: Sequence[str]) -> int:
     except HushmarkError as error:
         say(str(error))
     except OSError as error:
-        say(f"The system refused: {error.strerror or type(error).__name__}.")
+        cause = error.strerror or type(error).__name__
+        say(own_folder_refusal(error) or f"The system refused: {cause}.")
     except Exception as error:
         say(f"Hushmark met a fault of its own, and stopped. The details are in {log_fault(error)}.")
     else:
