@@ -31,5 +31,7 @@ def release(
     except StillOpenError as error:
         raise InputError(f"{error} Finish it, or pass --override.") from None
     say(f"Released {wording.count(released.items, 'item')} and {REPORT} to {released.path}")
+    for caveat in released.caveats:
+        say(caveat)
     if released.overridden:
         say(f"The report states the override first. {' '.join(released.overridden)}")

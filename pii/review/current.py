@@ -33,6 +33,9 @@ class Current:
         self._is_for_many = False
         self._touched: dict[str, set[int]] | None = None
 
+    def with_state(self, state: JobState) -> "Current":
+        return Current(state, self._vault)
+
     def expect_many(self) -> None:
         """Use the stored renderings of short items too. Call it before reading their contents:
         a publication may void results meanwhile, but never revives one."""
@@ -137,6 +140,21 @@ class CurrentContent:
 
     def spans(self, number: int) -> list[Span]:
         return self.block(number).spans
+
+    def seen(self, item: Item) -> tuple[Approval, bool]:
+        """One of its items as it is now, and whether a value remains in it."""
+        hidden, holds = [], []
+        for block in self.blocks():
+            hidden.append([(span.segment, span.start, span.end) for span in block.spans])
+            holds += block.holds
+        reasons = {hold.reason for hold in holds}
+        # An item that a reviewer once held goes back to them if the approval lapses.
+        if verdict := self.job.state.rulings.verdict(self.content, self.item_ids):
+            reasons |= verdict.reasons if isinstance(verdict, Approval) else {verdict}
+        subject, local = Subject(item.id, self.content.digest), self.local
+        pictures = local.kept_pictures, local.boxes
+        seen = Approval(subject, hidden, frozenset(reasons), *pictures, self.content.key, item.name)
+        return seen, any(hold.type for hold in holds)
 
     def difference(self, seen: Approval) -> Difference:
         return self.job.state.rulings.difference(seen, self.content, self.item_ids, self.spans)

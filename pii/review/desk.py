@@ -3,19 +3,21 @@
 import copy
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from pii.base.errors import InputError
+from pii.base.errors import InputError, StoreError
 from pii.base.findings import HoldReason
 from pii.base.policy import Policy
 from pii.base.status import Status
 from pii.review import trail
 from pii.review.current import Current, CurrentContent
+from pii.review.leaks import MarkedLeaks
 from pii.review.view import ItemView, urgency
 from pii.run.locate import require_job
+from pii.run.publish import withdraw_index
 from pii.run.rulings import risk
 from pii.run.state import JobState, open_vault
 from pii.stores.audit import Event
@@ -46,6 +48,15 @@ class ValueRemainsError(InputError):
         self.item = item
 
 
+class StillLeakingError(InputError):
+    def __init__(self, item: Item) -> None:
+        super().__init__(
+            f"Item {item.id} was marked as leaking, or holds a file that was, and no more of it is "
+            "hidden since. Hide what leaks, or reject the item. If the mark was a slip, undo it."
+        )
+        self.item = item
+
+
 class Desk:
     """A decision is on disk, and in the audit log, when its method returns.
     `pii.run.publish.republish` then rewrites the output, here or in another process."""
@@ -55,12 +66,15 @@ class Desk:
         self.vault = open_vault(self.store.job())
         self._state: JobState | None = None
         self._loading = threading.Lock()
+        self._opened: set[str] = set()  # digests, until they are saved
 
     @classmethod
     def open(cls, output: str | Path) -> "Desk":
         return cls(require_job(output).id)
 
     def close(self) -> None:
+        with suppress(StoreError):
+            self._save_opened()
         self.store.close()
         self.vault.close()
 
@@ -128,6 +142,11 @@ class Desk:
         holds.sort(key=urgency)
         return ItemView(item, now.content, block, shown.segments, shown.outcome, holds)
 
+    def note_opened(self, content: Content) -> None:
+        """The reviewer has had its text before them. That is saved with the next decision, since
+        a run may keep the store busy now."""
+        self._opened.add(content.digest)
+
     def decide(self, action: Action, note: str = "") -> Decision:
         if isinstance(action, TextAction) and not action.text.strip():
             raise InputError("There is no text to decide on.")
@@ -139,14 +158,18 @@ class Desk:
             self.store.decisions.add(decision)
             self.store.log.append(entry)
             self._judge(action)
+            withdraw_index(self.store)
         return decision
 
     def approve(self, item_ids: Sequence[str], note: str = "") -> Decision:
         current, approvals = self.current(), []
+        leaks = MarkedLeaks(current)
         for item in self._items(item_ids):
             approval, value_remains = self.seen(item, current)
             if value_remains:
                 raise ValueRemainsError(item)
+            if leaks.still_leaks(self.content(item)):
+                raise StillLeakingError(item)
             approvals.append(approval)
         return self.decide(Approve(approvals), note)
 
@@ -183,31 +206,29 @@ class Desk:
             policy = policy.joined(job.corpus.declared)
             self.store.save_job(replace(job, policy=policy, policy_path=str(path.resolve())))
             self.store.log.record_policy(job.policy, policy)
+            withdraw_index(self.store)
         self.refresh()
 
     def seen(self, item: Item, current: Current) -> tuple[Approval, bool]:
         """An item as the reviewer sees it now, and whether a value remains in it."""
         now = current.of(self.content(item))
-        hidden, holds = [], []
-        for block in now.blocks():
-            hidden.append([(span.segment, span.start, span.end) for span in block.spans])
-            holds += block.holds
-        reasons = {hold.reason for hold in holds}
-        # An item that a reviewer once held goes back to them if the approval lapses.
-        verdict = current.state.rulings.verdict(now.content, now.item_ids)
-        if verdict:
-            reasons |= verdict.reasons if isinstance(verdict, Approval) else {verdict}
-        subject, local = Subject(item.id, now.content.digest), now.local
-        approval = Approval(
-            subject, hidden, frozenset(reasons), local.kept_pictures, local.boxes, now.content.key
-        )
-        return approval, any(hold.type for hold in holds)
+        approval, value_remains = now.seen(item)
+        return replace(approval, unopened=not self._was_opened(now.content.digest)), value_remains
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
         _ = self.state  # loading it inside the transaction would keep other threads waiting
         with self.store.db.transaction():
+            self._save_opened()
             yield
+
+    def _save_opened(self) -> None:
+        for digest in list(self._opened):
+            self.store.save_fact(f"opened {digest}", True)
+            self._opened.discard(digest)
+
+    def _was_opened(self, digest: str) -> bool:
+        return digest in self._opened or bool(self.store.fact(f"opened {digest}", bool))
 
     def _items(self, ids: Sequence[str]) -> list[Item]:
         if not ids:
@@ -219,6 +240,7 @@ class Desk:
             self.store.decisions.set_state(decision, state)
             self.store.log.append(trail.decision_entry(self.state, self.vault, decision, event))
             self._judge(decision.action)
+            withdraw_index(self.store)
         return decision
 
     def _judge(self, action: Action) -> None:

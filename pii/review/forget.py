@@ -5,7 +5,9 @@ from pathlib import Path
 
 from pii.base.errors import StoreError
 from pii.review.handover import elsewhere
+from pii.run.own_policy import own_policy_path
 from pii.run.publish import output_lock
+from pii.run.staging import clear_leftovers
 from pii.run.state import open_vault
 from pii.stores.jobs import JobList, ListedJob
 from pii.stores.records import Job
@@ -30,6 +32,10 @@ def forget_job(listed: ListedJob) -> bool:
             with closing(open_vault(job) if job else Vault(shared_vault_dir())) as vault:
                 for scope in vault.scopes_under(listed.scope):
                     vault.forget(scope)
+        if job:
+            own_policy_path(job.source, job.out).unlink(missing_ok=True)
+            with closing(Workspace(job.id)) as store:
+                clear_leftovers(store)
         delete_workspace(listed.id)
         with closing(JobList()) as jobs:
             jobs.delete(elsewhere(listed.id))

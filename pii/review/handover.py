@@ -12,7 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pii.base.errors import InputError, OutputError
-from pii.base.files import atomic_file
+from pii.base.files import PRIVATE
 from pii.base.tokens import TOKEN
 from pii.review import parcel
 from pii.review.merge import Merged, adopt_tokens, merge_review
@@ -23,7 +23,8 @@ from pii.run.index import Totals
 from pii.run.naming import SEEN_IN_NAMES
 from pii.run.output_folder import writing
 from pii.run.progress import Monitor
-from pii.run.publish import output_lock, publish
+from pii.run.publish import output_lock, publish, withdraw_index
+from pii.run.staging import staged_file
 from pii.run.state import JobState, open_vault
 from pii.stores.audit import Event
 from pii.stores.jobs import JobList
@@ -47,6 +48,8 @@ class Imported:
     decisions: int
     entries: int
     changed: list[str]  # the paths of items that changed meanwhile, whose decisions were left out
+    conflicts: int = 0  # items
+    overruled: int = 0  # decisions to keep a text that another reviewer hid
 
     def __str__(self) -> str:
         if self.is_new:
@@ -54,6 +57,16 @@ class Imported:
         if not self.entries:
             return "The file holds no decision that is new to this job."
         said = f"Decisions taken in: {self.decisions:,}. Log entries: {self.entries:,}."
+        if self.conflicts:
+            said += (
+                " Items that one reviewer approved and another did not, which wait in the queue as "
+                f"conflicts: {self.conflicts:,}."
+            )
+        if self.overruled:
+            said += (
+                " Texts that stay hidden because another reviewer hid them, though this review "
+                f"keeps them: {self.overruled:,}."
+            )
         if self.changed:
             said += " These items changed meanwhile, so the decisions on them do not apply:"
         return said
@@ -75,7 +88,7 @@ def export_job(job_id: str, to: Path, passphrase: str, monitor: Monitor | None =
                 monitor.check()
                 yield pack(part)
 
-        with writing(to), atomic_file(to) as file:
+        with writing(to), staged_file(store, to.absolute(), PRIVATE) as file:
             seal(file, passphrase, frames())
         store.log.record(Event.EXPORT, "Export the job for a hand-over")
 
@@ -143,13 +156,15 @@ def _import(arrival: _Arrival, store: Workspace, jobs: JobList, is_new: bool) ->
             tokens = adopt_tokens(vault, job, _of_auditors(arrival.tokens))
             merged = merge_review(store, arrival.review, tokens, digests)
             if merged.entries or takes_text:
+                withdraw_index(store)
                 store.log.record(Event.IMPORT, _described(merged, arrival.review))
         if takes_text:
             jobs.save(job)
             jobs.share_known(replace(job, id=elsewhere(job.id)), arrival.background.known_elsewhere)
         totals = publish(store, arrival.monitor.unstoppable())
     paths = [item.path if (item := store.item(id)) else f"{id} (gone)" for id in merged.changed]
-    return Imported(totals, is_new, merged.decisions, merged.entries, paths)
+    counts = merged.decisions, merged.entries
+    return Imported(totals, is_new, *counts, paths, len(merged.disputed), merged.overruled)
 
 
 def elsewhere(job_id: str) -> str:

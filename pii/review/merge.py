@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from pii.base.findings import PiiType
 from pii.base.tokens import TOKEN
+from pii.review.conflicts import Conflicts
 from pii.review.parcel import Review
-from pii.stores.audit import Entry, Event
+from pii.review.words import describe_without_text
+from pii.stores.audit import Entry, Event, reviewer
 from pii.stores.decisions import (
     Action,
     Approve,
@@ -19,6 +21,7 @@ from pii.stores.decisions import (
     Reject,
     SampleMark,
     State,
+    Subject,
     TextAction,
     subjects,
 )
@@ -27,6 +30,7 @@ from pii.stores.vault import Issued, Vault, Wanted
 from pii.stores.workspace import Workspace
 
 _MOVES = {Event.UNDO: State.UNDONE, Event.REDO: State.ACTIVE}
+_OVERRULED = "not applied where another reviewer's decision is safer"
 
 
 @dataclass
@@ -34,6 +38,8 @@ class Merged:
     entries: int = 0
     decisions: int = 0
     changed: dict[str, None] = field(default_factory=dict)  # items whose decisions were left out
+    disputed: list[str] = field(default_factory=list)  # items that now wait as conflicts
+    overruled: int = 0  # decisions to keep a text that was hidden here
 
 
 def adopt_tokens(vault: Vault, job: Job, issued: Sequence[Issued]) -> dict[str, str]:
@@ -54,24 +60,47 @@ def merge_review(
     seen = {entry.id for entry in store.log.entries()}
     theirs = {decision.id: decision for decision in review.decisions}
     ours = {decision.id: decision for decision in store.decisions.all()}
+    conflicts = Conflicts(one for one in store.decisions.active() if one.id not in theirs)
+    arrived: dict[str, Action] = {}
+    states: dict[str, State] = {}
     store.anchors.add(review.anchors)
     for draw, population in review.draws:
         store.draws.add(draw, population)
     for entry in (entry for entry in review.log if entry.id not in seen):
         if entry.event is Event.DECISION and entry.decision in theirs:
             decision, changed = _applicable(theirs[entry.decision], digests)
-            if decision:
-                store.decisions.add(decision)
-                ours[decision.id] = decision
-                merged.decisions += 1
             if changed:
                 merged.changed |= dict.fromkeys(changed)
                 entry = replace(entry, what=f"{entry.what} (not applied to what changed meanwhile)")
-        elif entry.event in _MOVES and entry.decision in ours:
-            store.decisions.set_state(ours[entry.decision], _MOVES[entry.event])
+            if decision:
+                arrived[decision.id] = decision.action
+                if (action := conflicts.disarmed(decision.action)) != decision.action:
+                    entry = replace(entry, what=f"{entry.what} ({_OVERRULED})")
+                if action:
+                    store.decisions.add(
+                        ours.setdefault(decision.id, replace(decision, action=action))
+                    )
+                    merged.decisions += 1
+        elif entry.event in _MOVES:
+            states[entry.decision] = _MOVES[entry.event]
+            if entry.decision in ours:
+                store.decisions.set_state(ours[entry.decision], _MOVES[entry.event])
         store.log.append(_with_tokens(entry, tokens))
         merged.entries += 1
+    standing = [action for id, action in arrived.items() if states.get(id) is not State.UNDONE]
+    merged.overruled = sum(map(conflicts.is_overruled, standing))
+    merged.disputed = _hold_disputed(store, conflicts.disputed(standing))
     return merged
+
+
+def _hold_disputed(store: Workspace, disputed: list[Subject]) -> list[str]:
+    ids = [subject.item for subject in disputed]
+    if disputed:
+        decision = Decision(Quarantine(disputed, conflict=True))
+        store.decisions.add(decision)
+        what = describe_without_text(decision.action)
+        store.log.append(Entry(reviewer(), Event.DECISION, what, ids, decision=decision.id))
+    return ids
 
 
 def _applicable(decision: Decision, digests: set[str] | None) -> tuple[Decision | None, list[str]]:

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import secrets
-import shutil
 import time
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -17,18 +15,22 @@ from pii.base.errors import InputError, OutputError
 from pii.base.platforms import literal_path, patiently
 from pii.base.status import Status
 from pii.review import report
+from pii.review.caveats import caveats
 from pii.review.desk import Desk, awaits_review
-from pii.review.sample import latest_round
+from pii.review.sample import Round, latest_round, percent, rounds
 from pii.run import index
 from pii.run.corpus_files import files_of
+from pii.run.hand_edits import ChangedCopyError
 from pii.run.handed_over import HandedOverError
 from pii.run.output_folder import writing
 from pii.run.progress import Monitor, Phase
 from pii.run.publish import output_lock, publish
-from pii.run.to_corpus import OUTPUT_DIGEST, passed_lines
+from pii.run.staging import staging
+from pii.run.to_corpus import passed_lines
 from pii.run.to_folder import copy_path
 from pii.stores.audit import Event
 from pii.stores.records import JobKind
+from pii.stores.workspace import Workspace
 
 REPORT = "report.html"
 # The output's own name is the user's choice, and may name the client.
@@ -48,6 +50,7 @@ class Released:
     path: Path
     items: int
     overridden: list[str]
+    caveats: list[str]
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,30 @@ def open_points(desk: Desk) -> list[str]:
         points.append(f"Quarantined items without a verdict: {waiting:,}.")
     if unfinished := sum(item.status in (Status.NOT_RUN, Status.EXAMINED) for item in items):
         points.append(f"Items that the run did not finish: {unfinished:,}.")
-    latest = latest_round(desk)
-    if latest and latest.is_outdated:
-        points.append("The sample is out of date, and needs a new draw.")
-    elif latest and latest.unread:
-        points.append(f"Items of the sample that are unread: {len(latest.unread):,}.")
+    points += _open_in_sample(rounds(desk))
     if broken_at := desk.store.log.check().broken_at:
         points.append(f"The audit log is broken at entry {broken_at:,}.")
     return points
+
+
+def _open_in_sample(drawn: list[Round]) -> Iterator[str]:
+    if not drawn:
+        return
+    latest = drawn[-1]
+    # A draw by count after a round with leaks does not do away with that round's target.
+    binding = (one.draw.target for one in reversed(drawn) if one is latest or one.leaks)
+    target = next(filter(None, binding), None)
+    if latest.is_outdated:
+        yield "The sample is out of date, and needs a new draw."
+    elif latest.unread:
+        yield f"Items of the sample that are unread: {len(latest.unread):,}."
+    elif target and latest.misses(target):
+        yield (
+            f"The sample missed its target of under {percent(target)} leaking. That needs a new "
+            "draw, once the leaks are fixed."
+        )
+    if unmended := len({id for one in drawn for id in one.unmended}):
+        yield f"Items that were marked as leaking, and pass with no more hidden: {unmended:,}."
 
 
 def release(
@@ -88,9 +107,10 @@ def release(
             overridden = open_points(desk)
             if overridden and not override:
                 raise StillOpenError(overridden)
-            with writing(to), _bundle(to) as create:
+            with writing(to), _bundle(desk.store, to) as create:
                 files = list(_write_files(desk, create, monitor))
-                page = report.render(desk, files, overridden).encode()
+                unread = caveats(desk, latest_round(desk))
+                page = report.render(desk, files, overridden, unread).encode()
                 with create(REPORT) as file:
                     file.write(page)
                 if _standing(desk) != begun:
@@ -99,7 +119,7 @@ def release(
         what = f"Release{' with an override' if overridden else ''} (items: {passed:,})"
         digest = hashlib.sha256(page).hexdigest()
         desk.store.log.record(Event.RELEASE, f"{what}. SHA-256 of its report: {digest}")
-        return Released(to, passed, overridden)
+        return Released(to, passed, overridden, unread)
 
 
 def _standing(desk: Desk) -> object:
@@ -129,7 +149,7 @@ def _copies(desk: Desk) -> list[_Copy]:
     job, out = desk.job, Path(literal_path(Path(desk.job.out)))
     if job.kind is JobKind.CORPUS:
         name = f"{_CORPUS}.gz" if out.suffix.lower() == ".gz" else _CORPUS
-        return [_Copy(out, name, desk.store.fact(OUTPUT_DIGEST, str) or "")]
+        return [_Copy(out, name, desk.store.ledger.read()[job.out].digest)]
     contents, copies = desk.store.contents(), {}
     for item in (item for item in desk.store.items() if item.status is Status.OK):
         content = contents[item.content or ""]
@@ -157,10 +177,7 @@ def _write_files(desk: Desk, create: Create, monitor: Monitor) -> Iterator[repor
                 iter(partial(source.read, _READ_BYTES), b""), copy.name, create, monitor
             )
         if digest != copy.digest:
-            raise OutputError(
-                f"{copy.source} was changed after Hushmark wrote it, so nothing was released. "
-                "Delete that file and release again: it is then written afresh."
-            )
+            raise ChangedCopyError([copy.source])
         yield report.File(copy.name, digest, copy.item)
 
 
@@ -176,10 +193,8 @@ def _write(pieces: Iterable[bytes], name: str, create: Create, monitor: Monitor)
 
 
 @contextmanager
-def _bundle(to: Path) -> Iterator[Create]:
-    to.parent.mkdir(parents=True, exist_ok=True)
-    staged = Path(literal_path(to.with_name(f".hushmark-{secrets.token_hex(6)}.part")))
-    try:
+def _bundle(store: Workspace, to: Path) -> Iterator[Create]:
+    with staging(store, to) as staged:
         if _is_zip(to):
             with zipfile.ZipFile(staged, "x") as archive:
                 yield lambda name: archive.open(_member(name), "w", force_zip64=True)
@@ -189,10 +204,6 @@ def _bundle(to: Path) -> Iterator[Create]:
         if to.is_dir():
             to.rmdir()
         patiently(lambda: staged.rename(to))
-    finally:
-        if staged.is_dir():
-            shutil.rmtree(staged)
-        staged.unlink(missing_ok=True)
 
 
 def _member(name: str) -> zipfile.ZipInfo:

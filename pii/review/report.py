@@ -48,7 +48,9 @@ class _Left:
         return sum(map(len, self.by_reason.values()))
 
 
-def render(desk: Desk, files: Sequence[File], overridden: Sequence[str]) -> str:
+def render(
+    desk: Desk, files: Sequence[File], overridden: Sequence[str], caveats: Sequence[str]
+) -> str:
     job, items, contents = desk.job, desk.store.items(), desk.store.contents()
     passed = [item for item in items if item.status is Status.OK]
     environment = jinja2.Environment(
@@ -65,6 +67,7 @@ def render(desk: Desk, files: Sequence[File], overridden: Sequence[str]) -> str:
         released_at=timestamp(),
         released_by=reviewer(),
         overridden=overridden,
+        caveats=caveats,
         found=len(items),
         released=len(passed),
         left=_left_behind(items),

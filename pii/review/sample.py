@@ -12,6 +12,7 @@ from pii.base.status import Status
 from pii.review.bound import size_for_target, upper_bound
 from pii.review.current import Current
 from pii.review.desk import Desk
+from pii.review.leaks import as_drawn, hides_more
 from pii.stores.audit import Event
 from pii.stores.decisions import Approval, Decision, SampleMark, Subject
 from pii.stores.records import Content, Item
@@ -25,7 +26,7 @@ MAX_SEED = 999_999_999
 class Reading(StrEnum):
     UNREAD = "unread"  # also one that was clean, and of which less is hidden since
     CLEAN = "clean"
-    LEAKING = "leaking"
+    LEAKING = "leaking"  # it was marked so, or more of it was hidden after the draw
     GONE = "gone"  # it changed or went, so what was drawn cannot be read
 
 
@@ -37,14 +38,14 @@ class Round:
     approved_since: int  # items outside the draw that a reviewer read and approved
     withheld_since: int  # items of the population that no longer pass
     uncovered: int  # items that passed or changed after the draw, and that nobody read
-
-    @property
-    def unread(self) -> list[str]:
-        return [id for id, reading in self.readings.items() if reading is Reading.UNREAD]
+    unread: list[str]  # also one that leaked by what was hidden in it, until it is marked
+    unopened: int = 0  # items that were marked clean without being opened
+    unmended: tuple[str, ...] = ()  # items that were marked as leaking, and pass as they were drawn
 
     @property
     def read(self) -> int:
-        return sum(one in (Reading.CLEAN, Reading.LEAKING) for one in self.readings.values())
+        gone = sum(one is Reading.GONE for one in self.readings.values())
+        return len(self.readings) - gone - len(self.unread)
 
     @property
     def leaks(self) -> int:
@@ -75,7 +76,9 @@ class Round:
 
     @property
     def misses_target(self) -> bool:
-        target = self.draw.target
+        return self.misses(self.draw.target)
+
+    def misses(self, target: float | None) -> bool:
         return target is not None and self.share >= Fraction(str(target))
 
     @property
@@ -122,16 +125,25 @@ def draw_sample(
     seed = secrets.randbelow(MAX_SEED) if seed is None else seed
     ids = random.Random(seed).sample(list(population), min(count, len(population)))
     drawn = [Subject(id, population[id]) for id in ids]
-    draw = Draw(seed, confidence, target, len(population), drawn)
+    draw = Draw(seed, confidence, target, len(population), drawn, seen=_seen(desk, ids))
     with desk.store.db.transaction():
         desk.store.draws.add(draw, population)
         what = f"Draw {len(ids):,} of {len(population):,} passed items with the seed {seed}"
         desk.store.log.record(Event.SAMPLE, what)
-    return Round(len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0, 0)
+    return Round(
+        len(desk.store.draws.all()), draw, dict.fromkeys(ids, Reading.UNREAD), 0, 0, 0, ids
+    )
+
+
+def _seen(desk: Desk, ids: list[str]) -> list[Approval]:
+    current = desk.caught_up()
+    current.expect_many()
+    return [current.of(desk.content(item)).seen(item)[0] for item in map(desk.item, ids)]
 
 
 def mark(desk: Desk, item_id: str, leaking: bool, note: str = "") -> Decision:
-    """In the latest round. A leak quarantines its item, and counts even after it is fixed."""
+    """In the latest round. A leak quarantines its item, and counts even after it is fixed.
+    Anything that was hidden in the item after the draw is a leak, whatever the mark says."""
     draws, item = desk.store.draws.all(), desk.item(item_id)
     if not draws or desk.subject(item) not in draws[-1].drawn:
         raise InputError(f"Item {item.id} is not in the latest sample, or has changed since.")
@@ -166,7 +178,10 @@ class _Job:
 
     def round(self, number: int, draw: Draw) -> Round:
         marks, population = _marks(self._desk, draw), self._desk.store.draws.population(draw)
-        readings = {one.item: self._reading(one, marks.get(one.item, [])) for one in draw.drawn}
+        drawn = as_drawn(self._current, draw)
+        mended = {id for id, seen in drawn.items() if self._hides_more(seen)}
+        marked = {one.item: self._reading(one, marks.get(one.item, [])) for one in draw.drawn}
+        readings = {id: Reading.LEAKING if id in mended else one for id, one in marked.items()}
         outside = [
             self._is_approved(content)
             for item in self._items.values()
@@ -176,7 +191,26 @@ class _Job:
         ]
         passing = sum(item.status is Status.OK for item in self._items.values())
         withheld = draw.population - (passing - len(outside))
-        return Round(number, draw, readings, outside.count(True), withheld, outside.count(False))
+        clean = (id for id, one in readings.items() if one is Reading.CLEAN)
+        leaking = (one for one in draw.drawn if marked[one.item] is Reading.LEAKING)
+        return Round(
+            *(number, draw, readings, outside.count(True), withheld, outside.count(False)),
+            unread=[id for id, one in marked.items() if one is Reading.UNREAD],
+            unopened=sum(marks[id][-1].seen.unopened for id in clean),
+            unmended=tuple(s.item for s in leaking if s.item not in mended and self._passes(s)),
+        )
+
+    def _hides_more(self, seen: Approval) -> bool:
+        id = seen.subject.item
+        content = self._content(id)
+        if content is None or content.digest != seen.subject.digest:
+            return False
+        return hides_more(seen, self._current.of(content), self._items[id].name)
+
+    def _passes(self, drawn: Subject) -> bool:
+        content = self._content(drawn.item)
+        is_same = content is not None and content.digest == drawn.digest
+        return is_same and self._items[drawn.item].status is Status.OK
 
     def _reading(self, drawn: Subject, marks: list[SampleMark]) -> Reading:
         if any(one.leaking for one in marks):

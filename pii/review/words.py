@@ -140,6 +140,8 @@ def describe_without_text(action: Action) -> str:
             return f"Approve {items}"
         case Reject():
             return f"Reject {items}"
+        case Quarantine(conflict=True):
+            return f"Quarantine {items} on which reviewers disagree"
         case Quarantine():
             return f"Quarantine {items}"
         case SampleMark():

@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from pii.base.errors import OutputError
-from pii.base.files import atomic_file
 from pii.base.paths import state_dir
 from pii.formats.trajectory.packed import packing
+from pii.run.hand_edits import ChangedCopyError, as_written, digest_of, is_changed, is_untouched
 from pii.run.output_folder import WORK_FOLDER, locked
+from pii.run.staging import staged_file
 from pii.sources.corpus import STANDARD
 from pii.stores.ledger import Ledger, Written
 from pii.stores.records import Job
+from pii.stores.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,24 @@ class CorpusFiles:
                     "Move it away, or choose another name."
                 )
 
+        if changed := self.changed(ledger):
+            raise ChangedCopyError(changed)
+
+    def changed(self, ledger: Ledger) -> list[Path]:
+        """By someone else. Reports are written anew each time, whatever became of them."""
+        written = ledger.read()
+        return [
+            file
+            for file in filter(None, (self.output, self.quarantine))
+            if (record := written.get(str(file)))
+            and not is_untouched(file, record)
+            and is_changed(file, record)
+            and file.lstat().st_size
+        ]
+
     def claim(self, ledger: Ledger) -> None:
         self.refuse_if_foreign(ledger)
-        ledger.record({str(file): Written() for file in self.all})
+        ledger.record({str(file): Written() for file in self.all if not ledger.has(str(file))})
 
 
 def files_of(job: Job) -> CorpusFiles:
@@ -63,10 +80,11 @@ def corpus_lock(job: Job) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def replacing(path: Path, mode: int) -> Iterator[BinaryIO]:
+def replacing(store: Workspace, path: Path, mode: int) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, in gzip if its name says so."""
-    with ExitStack() as files:
-        file = files.enter_context(atomic_file(path, mode))
-        if path.suffix.lower() == ".gz":
-            file = cast(BinaryIO, files.enter_context(packing(file)))
-        yield file
+    with staged_file(store, path, mode) as file:
+        with packing(file) if path.suffix.lower() == ".gz" else nullcontext(file) as target:
+            yield cast(BinaryIO, target)
+        # After a kill from here on, either the old file or the new one is there.
+        store.ledger.record({str(path): Written()})
+    store.ledger.record({str(path): as_written(path, "", digest_of(path))})

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -14,10 +14,12 @@ from filelock import FileLock, Timeout
 from pii.base.errors import OutputError
 from pii.base.files import SHARED, create
 from pii.base.platforms import literal_path, patiently
+from pii.run.hand_edits import as_written, is_changed, is_untouched
 from pii.stores.ledger import Ledger, Written
 
 # Holds the lock, and files until they are whole. It is there only while a run is.
 WORK_FOLDER = ".hushmark-run"
+_RECORDED_AT_ONCE = 500
 _IN_USE = " If another program has one of its files open, close it. If not, check its permissions."
 
 
@@ -78,25 +80,37 @@ class OutputFolder:
         self._numbers = count()
         self._folders: set[str] = set()
         self._finished: dict[str, Written] = {}
+        self.changed: set[str] = set()  # by someone else, and therefore left in place
 
     def is_current(self, path: str, edition: str) -> bool:
-        written = self._written.get(path)
+        written, file = self._written.get(path), self._full(path)
+        if written is None or written.edition != edition:
+            return False
+        if is_untouched(file, written):
+            return True
         try:
-            return bool(written and written[:2] == (edition, os.lstat(self._full(path)).st_size))
+            if is_changed(file, written) or not Path(file).is_file():
+                return False
+            self._finished[path] = as_written(file, edition, written.digest)
         except OSError:
             return False
+        return True
+
+    def holds_only(self, paths: Iterable[str]) -> bool:
+        return self._written.keys() <= set(paths)
 
     def keep_only(self, paths: Iterable[str]) -> None:
         self.delete(self._written.keys() - set(paths))
 
     def delete(self, paths: Iterable[str]) -> None:
-        """Delete those that were recorded, and the folders that this leaves empty."""
+        """Delete those that are as they were recorded, and the folders that this leaves empty."""
         gone = self._written.keys() & set(paths)
         # A file that cannot go, as an open one on Windows, must not keep the others in place.
         refused = {path: error for path in gone if (error := self._delete(path))}
-        gone -= refused.keys()
+        gone -= refused.keys() | self.changed
         for path in gone:
             del self._written[path]
+            self._finished.pop(path, None)
         folders = {folder for path in gone for folder in Path(path).parents[:-1]}
         for folder in sorted(folders, reverse=True):
             with contextlib.suppress(OSError):
@@ -123,28 +137,31 @@ class OutputFolder:
     def stage(self) -> BinaryIO:
         return create(self._out / WORK_FOLDER / f"{next(self._numbers)}.part", SHARED)
 
-    def place(self, staged: BinaryIO, editions: Mapping[str, str]) -> None:
-        """Put a staged file at each of these claimed paths."""
-        size = staged.tell()
+    def place(self, staged: BinaryIO, paths: Iterable[str], edition: str, digest: str) -> None:
+        """Put a staged file at each of these claimed paths, but over none that was changed."""
         staged.close()
-        for number, (path, edition) in enumerate(editions.items(), 1):
+        free = [path for path in paths if path not in self.changed]
+        for number, path in enumerate(free, 1):
             source = staged.name
-            if number < len(editions):
+            if number < len(free):
                 source = shutil.copyfile(source, f"{source}.part")
             target = self._full(path)
             if (folder := os.path.dirname(target)) not in self._folders:  # noqa: PTH120
                 Path(folder).mkdir(parents=True, exist_ok=True)
                 self._folders.add(folder)
             patiently(partial(os.replace, source, target))
-            self._finished[path] = Written(edition, size)
-        if not editions:
+            self._finished[path] = as_written(target, edition, digest)
+        if not free:
             Path(staged.name).unlink()
+        if len(self._finished) >= _RECORDED_AT_ONCE:
+            self.record_finished()
 
     def write(self, path: str, data: bytes) -> None:
+        """For a report, which is written anew each time whatever became of it."""
         self.claim([path])
         with self.stage() as staged:
             staged.write(data)
-            self.place(staged, {path: ""})
+            self.place(staged, [path], "", "")
 
     def record_finished(self) -> None:
         self._ledger.record(self._finished)
@@ -154,7 +171,10 @@ class OutputFolder:
     def _delete(self, path: str) -> OSError | None:
         file = Path(self._full(path))
         try:
-            patiently(file.unlink)
+            if is_changed(file, self._written[path]):
+                self.changed.add(path)
+            else:
+                patiently(file.unlink)
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:

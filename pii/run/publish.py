@@ -1,23 +1,27 @@
 """Bringing a job's output in line with its workspace, after a run or a decision."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
 from pii.base.digests import fingerprint
-from pii.run.corpus_files import corpus_lock
+from pii.run import index
+from pii.run.corpus_files import corpus_lock, files_of
 from pii.run.handed_over import judge_only
 from pii.run.index import Totals, totals
 from pii.run.output_folder import WORK_FOLDER, locked, writing
 from pii.run.progress import Monitor
 from pii.run.publication import Publication
-from pii.run.state import JobState, Tokens, open_vault
+from pii.run.staging import clear_leftovers, leftovers
+from pii.run.state import JobState, Tokens, known_elsewhere, open_vault
 from pii.run.to_corpus import publish_to_corpus
-from pii.run.to_folder import publish_to_folder
-from pii.stores.records import Item, Job, JobKind
+from pii.run.to_folder import publish_to_folder, reports
+from pii.stores.records import Item, Job, JobKind, Known
 from pii.stores.workspace import Workspace
 
 _PUBLISHED = "published decisions"
+# What that fact holds while the output is not up to date.
+_WRITING, _WITHDRAWN = "being written", "withdrawn"
 
 WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
     JobKind.FILES: publish_to_folder,
@@ -36,23 +40,55 @@ def output_lock(job: Job) -> AbstractContextManager[None]:
 
 def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals:
     """The caller holds the output's lock. Decisions made meanwhile are published too."""
+    clear_leftovers(store)
     while True:
+        store.save_fact(_PUBLISHED, _WRITING)
         state = JobState(store)
         job = state.job
+        # Other jobs have to learn of these values even if this one's output cannot be written.
+        state.share_known()
         with closing(open_vault(job)) as vault, writing(Path(job.out)):
             publication = Publication(state, Tokens(job, vault), monitor, parallel)
             items = (judge_only if job.handed_over else WRITERS[job.kind])(publication)
-        state.share_known()
         decided = [decision.id for decision in state.decisions]
-        if store.decisions.active_ids() == decided and store.job() == job:
-            store.save_fact(_PUBLISHED, fingerprint(decided, job.policy))
-            return totals(job, items, state.contents)
+        with store.db.transaction():
+            is_unchanged = store.decisions.active_ids() == decided and store.job() == job
+            if is_unchanged and store.fact(_PUBLISHED, str) == _WRITING:
+                store.save_fact(_PUBLISHED, _basis(decided, job, state.known_elsewhere))
+                return totals(job, items, state.contents)
+            withdraw_index(store)
+
+
+def withdraw_index(store: Workspace) -> None:
+    """Call it in the transaction that saves a decision. From then until the output has followed,
+    no index or summary says that the copies are up to date."""
+    job = store.job()
+    store.save_fact(_PUBLISHED, _WITHDRAWN)
+    if job.kind is JobKind.CORPUS:
+        files = {str(file): file for file in filter(None, [files_of(job).summary])}
+    else:
+        summary = index.read_summary(Path(job.out))
+        is_ours = summary is None or summary.job == job.id
+        files = {name: Path(job.out, name) for name in reports(job) if is_ours}
+    for name, file in files.items():
+        # An output that cannot be reached is no reason to refuse the decision.
+        with suppress(OSError):
+            if store.ledger.has(name):
+                file.unlink()
 
 
 def is_published(store: Workspace) -> bool:
-    """Whether the output shows every decision. A crash may have come between the two."""
-    decided, published = store.decisions.active_ids(), store.fact(_PUBLISHED, str)
-    return published == fingerprint(decided, store.job().policy) if published else not decided
+    """Whether the output shows every decision, and hides all that other jobs of the scope have
+    found since. A crash may have come in between."""
+    job, decided = store.job(), store.decisions.active_ids()
+    published = store.fact(_PUBLISHED, str)
+    if published is None:
+        return not decided
+    return published == _basis(decided, job, known_elsewhere(job)) and not leftovers(store)
+
+
+def _basis(decided: list[str], job: Job, elsewhere: list[Known]) -> str:
+    return fingerprint(decided, job.policy, *elsewhere)
 
 
 def republish(job_id: str, monitor: Monitor | None = None) -> Totals:

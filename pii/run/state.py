@@ -37,8 +37,8 @@ class JobState:
         self.own_wide = list(
             dict.fromkeys(k for some in self.known.values() for k in some if k.wide)
         )
-        with closing(JobList()) as jobs:
-            self.wide = list(dict.fromkeys(self.own_wide + jobs.known_to_others(self.job)))
+        self.known_elsewhere = known_elsewhere(self.job)
+        self.wide = list(dict.fromkeys(self.own_wide + self.known_elsewhere))
         long_items = {
             id: [one for one in known if not one.wide]
             for id, known in self.known.items()
@@ -61,6 +61,12 @@ class JobState:
         shared: list[Known] = [known for known in self.own_wide if self.book.counts(known)]
         with closing(JobList()) as jobs:
             jobs.share_known(self.job, shared)
+
+
+def known_elsewhere(job: Job) -> list[Known]:
+    """What the other jobs of its scope have found."""
+    with closing(JobList()) as jobs:
+        return jobs.known_to_others(job)
 
 
 def open_vault(job: Job) -> Vault:

@@ -1,6 +1,5 @@
 """Publishing a corpus: the trajectories that passed, in order, and those that are held apart."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -9,7 +8,7 @@ from typing import BinaryIO
 import msgspec
 
 from pii.base.errors import ItemError
-from pii.base.files import PRIVATE, SHARED, write_atomically
+from pii.base.files import PRIVATE, SHARED
 from pii.base.status import Status
 from pii.run import corpus_reports, index
 from pii.run.copies import CopyTask, copy_works, write_copy
@@ -22,19 +21,19 @@ from pii.sources.corpus import LINE_KEY, REASON_KEY, line_number
 from pii.stores.records import Item
 from pii.stores.workspace import Workspace
 
-OUTPUT_DIGEST = "output digest"
-
 
 def publish_to_corpus(publication: Publication) -> list[Item]:
     state = publication.state
     files = files_of(state.job)
     files.claim(state.store.ledger)
+    if files.summary:
+        files.summary.unlink(missing_ok=True)  # a kill must leave none that describes other lines
     try:
         _write_output(publication, files)
     except BaseException:
         # The last output may hold a trajectory that has been quarantined since.
-        for file in filter(None, (files.output, files.audit, files.summary)):
-            file.unlink(missing_ok=True)
+        for stale in filter(None, (files.output, files.audit)):
+            stale.unlink(missing_ok=True)
         raise
     items = publication.save_items()
     remains = _write_held(state, items, files)
@@ -43,7 +42,8 @@ def publish_to_corpus(publication: Publication) -> list[Item]:
         passed = (state.contents[item.content or ""] for item in items if item.status is Status.OK)
         notes = Counter(note for content in passed for note in content.notes)
         summary = corpus_reports.summary_bytes(total, items, remains, notes)
-        write_atomically(files.summary, summary, SHARED)
+        with replacing(state.store, files.summary, SHARED) as file:
+            file.write(summary)
     return items
 
 
@@ -67,13 +67,14 @@ def _write_output(publication: Publication, files: CorpusFiles) -> None:
         for _ in _passed(publication, unread_only=True):
             pass
         return
-    with replacing(files.output, SHARED) as output, replacing(files.audit, SHARED) as audit:
+    store = publication.state.store
+    with (
+        replacing(store, files.output, SHARED) as output,
+        replacing(store, files.audit, SHARED) as audit,
+    ):
         for number, (item, task, line) in enumerate(_passed(publication), 1):
             output.write(line)
             audit.write(corpus_reports.audit_lines(item, number, task))
-    with files.output.open("rb") as written:
-        digest = hashlib.file_digest(written, "sha256").hexdigest()
-    publication.state.store.save_fact(OUTPUT_DIGEST, digest)
 
 
 def _passed(
@@ -98,7 +99,9 @@ def _write_held(
     """Returns what remains in each. A rejected trajectory stays in the file, under that reason."""
     remains = {}
     with ExitStack() as stack:
-        file = files.quarantine and stack.enter_context(replacing(files.quarantine, PRIVATE))
+        file = files.quarantine and stack.enter_context(
+            replacing(state.store, files.quarantine, PRIVATE)
+        )
         for item in (item for item in items if item.status is Status.QUARANTINED):
             (work,) = copy_works(state, state.contents[item.content or ""])
             try:

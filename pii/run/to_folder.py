@@ -9,6 +9,7 @@ from typing import BinaryIO
 from pii.base.errors import OutputError
 from pii.base.status import Status
 from pii.run import index
+from pii.run.hand_edits import ChangedCopyError
 from pii.run.naming import name_items
 from pii.run.output_folder import OutputFolder
 from pii.run.publication import Publication
@@ -58,8 +59,12 @@ def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
         publication.names = name_items(state, publication.tokens)
     targets = _targets(publication)
     stale = {id: to for id, to in targets.items() if not _is_current(folder, publication, id, to)}
+    current = [*reports(job), *_paths(to for id, to in targets.items() if id not in stale)]
+    if stale or not folder.holds_only(current):
+        # A kill from here on must leave no index that describes other copies.
+        folder.delete(reports(job))
     # What must not be there goes first, so that a failure further on cannot leave it behind.
-    folder.keep_only([*reports(job), *_paths(to for id, to in targets.items() if id not in stale)])
+    folder.keep_only(current)
     folder.refuse_if_foreign([*reports(job), *_paths(stale.values())])
     folder.claim(_paths(stale.values()))
     try:
@@ -69,6 +74,8 @@ def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
     if withheld:
         folder.keep_only([*reports(job), *_paths(_targets(publication).values())])
     items = publication.save_items()
+    if folder.changed:
+        raise ChangedCopyError(Path(job.out, path) for path in folder.changed)
     if reports(job):
         folder.write(index.INDEX, index.index_bytes(job, items, state.contents))
         folder.write(index.SUMMARY, index.summary_bytes(index.totals(job, items, state.contents)))
@@ -99,6 +106,12 @@ def _is_current(folder: OutputFolder, publication: Publication, id: str, to: _Ta
     return is_measured and all(folder.is_current(path, to.edition) for path in to.paths)
 
 
+def _digest(publication: Publication, id: str, of_text: bool) -> str:
+    result = publication.state.contents[id].result
+    assert result, "only what was decided is written"
+    return result.text_digest if of_text else result.copy_digest
+
+
 def _write(folder: OutputFolder, publication: Publication, stale: dict[str, _Targets]) -> bool:
     """Whether any content turned out to be one to withhold."""
     withheld = False
@@ -113,7 +126,8 @@ def _write(folder: OutputFolder, publication: Publication, stale: dict[str, _Tar
                 if copy:
                     file.write(copy.text if paths is to.texts else copy.data or copy.text)
                 if not copy or task.last:
-                    folder.place(file, dict.fromkeys(paths if copy else (), to.edition))
+                    digest = _digest(publication, task.content.id, of_text=paths is to.texts)
+                    folder.place(file, paths if copy else (), to.edition, digest)
             if not copy or task.last:
                 withheld |= copy is None
                 staged = []

@@ -76,7 +76,7 @@ class JobList:
         self._db.rows(insert, job.id, job.scope, pack(known))
 
     def known_to_others(self, job: Job) -> list[Known]:
-        query = "SELECT record FROM known WHERE scope = ? AND job != ?"
+        query = "SELECT record FROM known WHERE scope = ? AND job != ? ORDER BY job"
         rows = self._db.rows(query, job.scope, job.id)
         return [known for (record,) in rows for known in unpack(record, list[Known])]
 

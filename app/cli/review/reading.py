@@ -6,7 +6,15 @@ import typer
 
 from app import wording
 from app.cli.console import printable, say
-from app.cli.review.shared import AsJson, Text, catch_up, desk_of, item_ids, json_line, line
+from app.cli.review.shared import (
+    AsJson,
+    Text,
+    desk_of,
+    item_ids,
+    json_line,
+    line,
+    published_desk_of,
+)
 from pii.base.errors import StoreError
 from pii.base.status import Status
 
@@ -23,8 +31,7 @@ def list_items(
     from pii.review.desk import awaits_review, queue_order
     from pii.review.words import why
 
-    with desk_of(context) as desk:
-        catch_up(desk)
+    with published_desk_of(context) as desk:
         items = [item for item in desk.store.items() if status in (None, item.status)]
     queue = sorted(filter(awaits_review, items), key=queue_order)
     others = (item for item in items if not awaits_review(item))
@@ -44,7 +51,7 @@ def show(
     """Print an item's text as it would go out, and why it is held."""
     from pii.review.words import why
 
-    with desk_of(context) as desk:
+    with published_desk_of(context) as desk:
         item = desk.item(item_ids(desk, [id])[0])
         say(f"{item.id}  {item.path}: {item.status}{f' ({why(item)})' if why(item) else ''}")
         for number in range(desk.content(item).blocks):
@@ -52,6 +59,7 @@ def show(
             _say_holds(view)
             typer.echo(printable(view.text(original).replace("\r\n", "\n")), nl=False)
         typer.echo()
+        desk.note_opened(view.content)
 
 
 def _say_holds(view: "ItemView") -> None:
@@ -66,7 +74,7 @@ def values(context: typer.Context, as_json: AsJson = False) -> None:
     """List each hidden value: token, type, detector, lowest score, places, items and text."""
     from pii.review.values import values
 
-    with desk_of(context) as desk:
+    with published_desk_of(context) as desk:
         rows = values(desk)
     for row in rows:
         if as_json:
@@ -83,7 +91,7 @@ def drops(context: typer.Context, as_json: AsJson = False) -> None:
     from pii.review.drops import job_drops
     from pii.review.words import drop_reason
 
-    with desk_of(context) as desk:
+    with published_desk_of(context) as desk:
         groups = job_drops(desk)
     for group in groups:
         if as_json:
@@ -102,7 +110,7 @@ def search(context: typer.Context, text: Text, as_json: AsJson = False) -> None:
     """Find a text or a token in originals, outputs and file names."""
     from pii.review.search import search
 
-    with desk_of(context) as desk:
+    with published_desk_of(context) as desk:
         found = search(desk, text)
     for match in found.matches:
         item, around = match.item, match.context

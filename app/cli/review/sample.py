@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.console import say
-from app.cli.review.shared import AsJson, Ids, Note, desk_of, item_ids, json_line, line, publish
+from app.cli.review.shared import (
+    AsJson,
+    Ids,
+    Note,
+    desk_of,
+    item_ids,
+    json_line,
+    line,
+    publish,
+    published_desk_of,
+)
 from pii.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +41,7 @@ def sample(
     """Show the latest sample and its bound. With an option, or the first time, draw a new one."""
     from pii.review.sample import DEFAULT_CONFIDENCE, draw_sample, latest_round
 
-    with desk_of(context) as desk:
+    with published_desk_of(context) as desk:
         is_asked = any(option is not None for option in (target, count, confidence, seed))
         latest = None if is_asked else latest_round(desk)
         if latest is None:
@@ -69,6 +79,8 @@ def mark(
 def _say_standing(latest: "Round") -> None:
     say(f"Round {latest.number}, seed {latest.draw.seed}: {latest.progress}.")
     say(latest.claim)
+    if latest.misses_target and not (latest.unread or latest.is_outdated):
+        say("That misses the target. Fix the leaks and draw again before you release.")
 
 
 def _share(written: str) -> float:

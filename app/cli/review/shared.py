@@ -32,6 +32,14 @@ def desk_of(context: typer.Context) -> Iterator["Desk"]:
         yield desk
 
 
+@contextmanager
+def published_desk_of(context: typer.Context) -> Iterator["Desk"]:
+    """For a command that shows the job: what it shows has to be what the output holds."""
+    with desk_of(context) as desk:
+        _catch_up(desk)
+        yield desk
+
+
 def line(*columns: object) -> None:
     typer.echo("  ".join(printable(" ".join(str(one).splitlines())) for one in columns).rstrip())
 
@@ -74,12 +82,13 @@ def publish(desk: "Desk") -> None:
         )
 
 
-def catch_up(desk: "Desk") -> None:
-    """After a crash or a refusal, the output may still hold what a decision took out."""
+def _catch_up(desk: "Desk") -> None:
+    """The output may still hold what a decision took out before a crash, or a value that another
+    job of the scope has found since."""
     from pii.run.publish import is_published, republish
 
     if not is_published(desk.store):
         try:
             republish(desk.job.id)
         except HushmarkError as error:
-            say(f"The output does not show every decision yet. {error}")
+            say(f"The output does not show every decision or finding yet. {error}")

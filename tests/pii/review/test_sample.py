@@ -73,7 +73,7 @@ def test_a_leak_is_withheld_and_counts_after_it_is_fixed(job):
     minutes = job.item("minutes.txt").id
     mark(job.desk, minutes, leaking=True)
     assert job.item("minutes.txt").reason is HoldReason.REVIEWER
-    job.desk.decide(Hide("Kestrel", PiiType.ORG))
+    job.desk.decide(Hide("discussed", PiiType.OTHER))
     job.desk.approve([minutes])
     with pytest.raises(InputError, match="counts in its round"):
         mark(job.desk, minutes, leaking=False)

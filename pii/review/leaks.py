@@ -1,0 +1,80 @@
+"""Whether more of an item is hidden than when it was drawn, or marked as leaking."""
+
+import copy
+import re
+from collections import Counter
+from functools import cached_property
+
+from pii.base.tokens import ANY_TOKEN
+from pii.review.current import Current, CurrentContent
+from pii.run.naming import name_items
+from pii.run.rulings import Rulings
+from pii.stores.audit import Event
+from pii.stores.decisions import Approval, SampleMark
+from pii.stores.records import Content
+from pii.stores.samples import Draw
+
+# Shorter ones include the number that tells two equal names apart.
+_NAME_WORD = re.compile(r"[^\W_]{3,}")
+
+
+def hides_more(seen: Approval, now: CurrentContent, name: str) -> bool:
+    """In its text, its pictures or its sanitized path, which is now `name`."""
+    return bool(name and _words(seen.name) - _words(name)) or now.difference(seen).hides_more
+
+
+def _words(name: str) -> Counter[str]:
+    return Counter(_NAME_WORD.findall(ANY_TOKEN.sub(" ", name)))
+
+
+class MarkedLeaks:
+    def __init__(self, current: Current) -> None:
+        self._current = current
+        self._marked: dict[str, list[Approval]] = {}
+        for decision in current.state.decisions:
+            if isinstance(mark := decision.action, SampleMark) and mark.leaking:
+                self._marked.setdefault(mark.seen.subject.digest, []).append(mark.seen)
+
+    def still_leaks(self, content: Content) -> bool:
+        """Whether it, or a file inside it, is as it was when a reviewer found a leak in it."""
+        store = self._current.state.store
+        inner = (store.content(f.digest) for _, f in content.nested if f.digest in self._marked)
+        return any(
+            not self._is_mended(seen, self._current.of(one))
+            for one in filter(None, (content, *inner))
+            for seen in self._marked.get(one.digest, ())
+        )
+
+    def _is_mended(self, seen: Approval, now: CurrentContent) -> bool:
+        # The stored name may not have followed the last decision yet.
+        ids = [seen.subject.item] if seen.subject.item in now.item_ids else now.item_ids[:1]
+        name = self._names.get(ids[0], "") if ids and seen.name else ""
+        return hides_more(seen, now, name)
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return name_items(self._current.state, self._current.tokens())
+
+
+def as_drawn(current: Current, draw: Draw) -> dict[str, Approval]:
+    """What was hidden in each drawn item at the time, by item."""
+    if draw.seen:
+        return {seen.subject.item: seen for seen in draw.seen}
+    # Format version 1 did not record that, but the log tells which decisions had been made.
+    state = copy.copy(current.state)
+    earlier = set()
+    for entry in state.store.log.entries():
+        if entry.event is Event.SAMPLE and entry.what.endswith(f" seed {draw.seed}"):
+            break
+        earlier.add(entry.decision)
+    state.decisions = [decision for decision in state.decisions if decision.id in earlier]
+    state.book = state.book.with_decisions(state.decisions)
+    state.rulings = Rulings(state.decisions, state.placing)
+    then, items = current.with_state(state), {item.id: item for item in state.items}
+    return {
+        one.item: then.of(content).seen(items[one.item])[0]
+        for one in draw.drawn
+        if one.item in items
+        and (content := state.contents.get(items[one.item].content or ""))
+        and content.digest == one.digest
+    }
