@@ -1,12 +1,13 @@
 """A run, from a plan to a published output."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
-from pii.base.errors import CancelledError, RecallError
+from pii.base.errors import CancelledError, HushmarkError, RecallError
+from pii.base.findings import PiiType
 from pii.base.policy import Preset
 from pii.base.status import Mode, Status
 from pii.detection import recurrence, rules
@@ -62,6 +63,7 @@ def run(
     job = replace(
         remote.connect(plan.job, examiner, monitor) if examiner else plan.job,
         sterilizer=examiner.name if examiner else RULES_ONLY,
+        model_types=_findable(examiner) if examiner else None,
         rules_version=rules.version(),
         sanitized_at=timestamp(),
         stopped="the run was interrupted",
@@ -97,6 +99,19 @@ def run(
 def _has_to_settle(job: Job) -> bool:
     """Whether a run on the job's own output has to give the same bytes."""
     return job.kind is JobKind.SESSIONS and job.preset is Preset.TRAJECTORIES
+
+
+def _findable(examiner: Examiner) -> list[PiiType] | None:
+    """The types that the report need not warn of. A service does not say which they are."""
+    from pii.detection.recall.choose import chosen_model
+    from pii.detection.recall.spans import SpanExaminer
+
+    if examiner.name.startswith("sterilize:llm"):
+        return sorted(PiiType)
+    with suppress(HushmarkError):
+        if isinstance(examiner, SpanExaminer) and (model := chosen_model()):
+            return sorted(model.types)
+    return None
 
 
 def _open(job: Job) -> Workspace:

@@ -12,6 +12,7 @@ from pii.base.status import Mode
 from pii.run.handed_over import HandedOverError, stand_in_outputs
 from pii.run.index import read_summary
 from pii.run.locate import job_at
+from pii.run.own_policy import own_policy_path, with_own_terms
 from pii.sources.entry import Source
 from pii.sources.extract import INDEX as EXTRACT_INDEX
 from pii.sources.extract import ExtractStore
@@ -83,6 +84,7 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
         scope = order.scope or jobs.folder_scope(order.roots[0], moved)
     if earlier and request.policy is None:
         policy = _with_earlier_terms(policy, earlier)
+    policy = with_own_terms(policy, own_policy_path(request.source, order.out))
     is_documents = order.kind in (JobKind.FILES, JobKind.EXTRACT_STORE)
     return Job(
         id=earlier.id if earlier else new_id(),

@@ -50,6 +50,7 @@ class Job(Struct, frozen=True, kw_only=True):
     handed_over: bool = False  # it came from another machine, without its source or output
     corpus: CorpusOptions = field(default_factory=CorpusOptions)
     require_signed: bool = False  # of its manifest, in a run from the window too
+    model_types: list[PiiType] | None = None  # what the last run's model can find, if that is known
 
     @property
     def token_scope(self) -> str:

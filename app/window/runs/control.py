@@ -21,6 +21,7 @@ from app.window.work.engine import Activity, Engine
 from pii.base.policy import Policy
 from pii.base.status import Mode, Status
 from pii.run.index import Totals
+from pii.run.own_policy import own_policy_path
 from pii.run.plan import Plan
 from pii.run.progress import Phase
 from pii.stores.records import JobKind
@@ -144,7 +145,8 @@ class RunControl(QObject):
 
     def _edit_policy(self) -> None:
         if setup := self._stage.setup:
-            dialog = PolicyDialog(self._stage, setup.choices.policy, setup.policy_now)
+            own = own_policy_path(setup.choices.source, setup.choices.out)
+            dialog = PolicyDialog(self._stage, setup.choices.policy, setup.policy_now, own)
             dialog.saved.connect(self._use_policy)
             dialog.open()
 
