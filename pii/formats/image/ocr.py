@@ -45,6 +45,10 @@ _AS_DIGITS = str.maketrans("lI|Oo", "11100")
 _AS_LETTERS = str.maketrans("10", "lo")
 _MISREAD_NUMBER = re.compile(r"[+(]?[\dlI|Oo][\dlI|Oo()./-]*[,;:]?")
 _MISREAD_WORD = re.compile(r"[A-Z][a-z]*[10][a-z]{2,}\W?")
+# What the model makes of a Cyrillic name whose letters all look like Latin ones: `BEPA KOMAPOBA`.
+_LOOKS_CYRILLIC = re.compile(r"\W*(?!\d+\W*$)[ABCEHKMOPTXY3][ABCEHKMOPTXY3aceopxy]{2,}\W*")
+_UNREAD_WIDTH = 3 * STRIP_HEIGHT // 2  # of the ink of a word that gave no character
+_OTHER_SCRIPT = 2  # this many such words show that a picture has a script that is not read
 
 _recent: OrderedDict[bytes, "Reading"] = OrderedDict()
 _lock = threading.Lock()
@@ -94,6 +98,8 @@ def _read(pixels: Pixels) -> Reading:
     if min(pixels.shape[:2]) < _SMALLEST_SIDE or (pixels == pixels[0, 0]).all():
         return Reading([], 0)
     lines = _upright_lines(pixels, models.find_lines(pixels))
+    unread = sum(map(_unread_words, lines))
+    lines = [line for line in lines if line.characters]
     # A face or a whole QR code can pass for one character. Among text of its size, it is one.
     print_height = max((line.quad.height for line in lines if line.is_text), default=0)
     lines = [line for line in lines if line.length >= 3 or line.quad.height < 1.5 * print_height]
@@ -104,10 +110,23 @@ def _read(pixels: Pixels) -> Reading:
         ink = _ink(line.strip)
         groups = _group(line.characters, ink)
         placed = _place(line, ink, groups)
-        sure = _sure(groups) if line.confidence >= SURE_LINE else [False] * len(groups)
+        is_sure = line.confidence >= SURE_LINE
+        sure = _sure(groups, unread >= _OTHER_SCRIPT) if is_sure else [False] * len(groups)
         words += (word for word, keep in zip(placed, sure, strict=True) if keep)
         doubtful += sure.count(False)
-    return Reading(words, doubtful)
+    return Reading(words, doubtful + unread)
+
+
+def _unread_words(line: _Line) -> int:
+    """The model gives nothing at all for letters that it does not know."""
+    inked = _ink(line.strip)[_TRIM:-_TRIM].sum(axis=0) > _TRIM // 2
+    for character in line.characters:
+        if character.text.isalnum():
+            middle = int(character.x)
+            inked[max(0, middle - STRIP_HEIGHT // 2) : middle + STRIP_HEIGHT // 2] = False
+    # A letter has a stroke or two. A bar, a face or a logo has few edges for its width.
+    strokes = np.count_nonzero(np.diff(inked.view(np.int8)) > 0)
+    return int(min(strokes // 5, inked.sum() // _UNREAD_WIDTH))
 
 
 def _upright_lines(pixels: Pixels, quads: list[Quad]) -> list[_Line]:
@@ -125,7 +144,7 @@ def _upright_lines(pixels: Pixels, quads: list[Quad]) -> list[_Line]:
             other = _read_line(pixels, _turned(quad))
             line = other if other.evidence > 1.2 * line.evidence else line
         lines.append(line)
-    return [line for line in lines if line.characters]
+    return lines
 
 
 def _turned(quad: Quad) -> Quad:
@@ -199,7 +218,7 @@ def _text(group: list[Character]) -> str:
     return "".join(character.text for character in group)
 
 
-def _sure(groups: list[list[Character]]) -> list[bool]:
+def _sure(groups: list[list[Character]], has_other_script: bool) -> list[bool]:
     """Which words to keep.
 
     Detection would not know the rest of a number or a name that has lost a part, so a doubtful
@@ -208,6 +227,7 @@ def _sure(groups: list[list[Character]]) -> list[bool]:
     sure = [
         fmean(c.confidence for c in group) >= SURE_WORD
         and all(c.confidence >= SURE_CHARACTER for c in group if c.text.isalnum())
+        and not (has_other_script and _LOOKS_CYRILLIC.fullmatch(_text(group)))
         for group in groups
     ]
     kinds = [_kind(_text(group)) for group in groups]

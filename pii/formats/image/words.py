@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ from msgspec import Struct
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Segment
 from pii.formats.document import Box
+from pii.formats.image import misread
 
 Point = tuple[float, float]
 Rect = tuple[float, float, float, float]  # left, top, right, bottom
@@ -156,7 +158,14 @@ def compose(words: Sequence[Word], index: int, where: str, hint: str = "") -> Se
         parts += separator, word.text
         position = word.end
     text = "".join(parts)
-    return Segment(text, where, hint, lead="\n\n", marks=_marks(words, text))
+    marks = (*_marks(words, text), *_misread(words, text))
+    return Segment(text, where, hint, lead="\n\n", marks=marks)
+
+
+def _misread(words: Sequence[Word], text: str) -> Iterator[Mark]:
+    for mark in misread.find(text) if any(word.scanned for word in words) else ():
+        if words[bisect_right(words, mark.start, key=lambda word: word.start) - 1].scanned:
+            yield mark
 
 
 def _separators(words: Sequence[Word]) -> list[str]:

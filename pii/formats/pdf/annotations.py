@@ -53,6 +53,8 @@ class Annotations:
     comments: list[Comment] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     redactions: list[Rect] = field(default_factory=list)
+    ink: list[Rect] = field(default_factory=list)
+    signatures: list[Rect] = field(default_factory=list)
     has_media: bool = False
 
 
@@ -61,8 +63,11 @@ def read_annotations(pdf: Any, page: Any) -> Annotations:
     for _, annotation in _each(page):
         kind = raw.FPDFAnnot_GetSubtype(annotation)
         found.has_media |= kind in _MEDIA
+        if kind == raw.FPDF_ANNOT_INK:
+            found.ink.append(_rect(annotation))
         if kind == raw.FPDF_ANNOT_WIDGET:
             found.fields += _field(pdf, annotation)
+            found.signatures += [_rect(annotation)] if _is_signature(pdf, annotation) else []
         elif kind == raw.FPDF_ANNOT_LINK:
             found.links += _link(pdf, annotation)
         elif kind != raw.FPDF_ANNOT_POPUP:
@@ -153,6 +158,11 @@ def _marked(annotation: Any) -> list[Rect]:
         if raw.FPDFAnnot_GetAttachmentPoints(annotation, index, q):
             rects.append(bounds([(q.x1, q.y1), (q.x2, q.y2), (q.x3, q.y3), (q.x4, q.y4)]))
     return rects or [_rect(annotation)]
+
+
+def _is_signature(pdf: Any, annotation: Any) -> bool:
+    kind = raw.FPDFAnnot_GetFormFieldType(pdf.formenv, annotation) if pdf.formenv else None
+    return kind == raw.FPDF_FORMFIELD_SIGNATURE or _string(annotation, b"FT") == "Sig"
 
 
 def _field(pdf: Any, annotation: Any) -> list[Field]:

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -12,7 +12,7 @@ from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role, Segment
 from pii.formats.document import Picture
 from pii.formats.image.paint import BLANKED_NOTE
-from pii.formats.image.words import Rect, Word, box_of, compose, holds, overlap
+from pii.formats.image.words import Rect, Word, box_of, compose, holds, overlap, union
 from pii.formats.nested import Parent
 from pii.formats.pdf.annotations import Annotations, Field, read_annotations
 from pii.formats.pdf.drawings import plain_paths
@@ -26,6 +26,7 @@ from pii.formats.pdf.visibility import judge_visibility
 UNSEEN_NOTE = "Text that the pages do not show, such as a scanner's own text layer, is left out."
 # A scan often carries a stamp of real text, which says nothing of whether the scan was read.
 _STAMP_WORDS = 20
+_PEN = 4  # points by which ink may reach out of its annotation
 
 
 @dataclass
@@ -59,6 +60,8 @@ class PageReader:
         for word in words if redactions else ():
             marked = {place for rect in redactions for place in word.characters_in(rect)}
             word.concealed = tuple(sorted(marked.union(word.concealed)))
+        for word in _handwritten(page, annotations, pictures):
+            word.concealed = tuple(range(len(word.text)))
         self._account(page, where, len(typed), pictures)
         self._add_words(page, where, words, annotations.fields)
         parent.pages.append(where)
@@ -141,6 +144,21 @@ class PageReader:
 
 def _drawn(page: Page, plain: set[int]) -> list[Shape]:
     return [shape for shape in page.shapes if shape.kind != TEXT and shape.index not in plain]
+
+
+def _handwritten(page: Page, annotations: Annotations, pictures: list[Found]) -> Iterator[Word]:
+    """A signature that OCR can read is still a signature, whatever it takes the word for."""
+    signatures = [page.shown(rect) for rect in annotations.signatures]
+    inks = [page.shown(rect) for rect in annotations.ink]
+    for picture in pictures:
+        # Ink on a scan is one picture with it, and may only be a ring around printed words.
+        left, top, right, bottom = picture.region.rect
+        corners = (left + _PEN, top + _PEN), (right - _PEN, bottom - _PEN)
+        is_ink = bool(inks) and all(holds(union(inks), corner) for corner in corners)
+        places = signatures + inks if is_ink else signatures
+        for word in picture.words:
+            if any(holds(place, word.quad.centre()) for place in places):
+                yield word
 
 
 def _concealed(word: Sequence[Glyph]) -> bool:

@@ -82,4 +82,4 @@ def test_lookalikes_are_read_as_their_neighbours_are(seen, meant):
 def test_a_doubtful_word_takes_the_rest_of_its_number_with_it():
     line = {"Card": 1, "4111": 1, "1711": 0.4, "1111": 1, "1112": 1, "expired": 1}
     groups = [[Character(c, 0, confidence, 0) for c in text] for text, confidence in line.items()]
-    assert ocr._sure(groups) == [True, False, False, False, False, True]
+    assert ocr._sure(groups, False) == [True, False, False, False, False, True]

@@ -168,6 +168,24 @@ def test_words_that_are_only_pixels_are_read_and_boxed(name):
     assert (UNSEEN_NOTE in document.notes) == name.startswith("scan")
 
 
+@pytest.mark.parametrize("entries", [{"Subtype": "/Widget", "FT": "/Sig"}, {"Subtype": "/Ink"}])
+def test_a_legible_signature_is_boxed_though_no_detector_knows_it(entries):
+    document, copy = sanitized(with_appearance(pdfs.outlines("Brekke") + " f*", **entries))
+    assert "Brekke" in text_of(document)
+    assert "Brekke" not in seen_in(pdfs.rendered(copy)) + pdfs.searchable(copy)
+    assert "Delivery note" in pdfs.searchable(copy)
+
+
+def test_ink_around_the_words_of_a_scan_hides_none():
+    def ring(writer):
+        points = [22, 26, 150, 26, 150, 48, 22, 48, 22, 26]
+        annotate(writer, Subtype="/Ink", Rect=[22, 26, 150, 48], InkList=[points], C=[1, 0, 0])
+
+    document = registry.read(changed(page(placed(CARD)), ring), "note.pdf")
+    assert "seven" in text_of(document)
+    assert not any(segment.marks for segment in document.segments)
+
+
 def test_a_kept_picture_has_its_findings_boxed_and_one_id_wherever_it_is():
     elsewhere = registry.read(page(placed(CARD, 40, 20, 0.5)), "other.pdf").pictures[0]
     _, copy = sanitized(page(placed(CARD)), kept_pictures=frozenset({elsewhere.id}))
