@@ -18,6 +18,7 @@ from app.window.review.forget import confirm_forget
 from app.window.review.recovery import RecoveryDialog
 from app.window.runs.control import RunControl
 from app.window.settings.dialog import SettingsDialog
+from app.window.settings.offer import ModelOffer
 from app.window.stage import Stage
 from app.window.status import StatusBar
 from app.window.toolbar import ToolBar
@@ -40,8 +41,9 @@ class MainWindow(QMainWindow):
         self.commands.fill(self.menuBar())
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        layout = column(self.notices, self.stage, spacing=0)
-        layout.setStretch(1, 1)
+        self.model_offer = ModelOffer()
+        layout = column(self.notices, self.model_offer, self.stage, spacing=0)
+        layout.setStretch(2, 1)
         self.setCentralWidget(holding(layout))
         self.setAcceptDrops(True)
         self._offer()
@@ -121,6 +123,7 @@ class MainWindow(QMainWindow):
         self.stage.said.connect(self.status.say)
         self.stage.left.connect(self.notices.clear)
         self.stage.decided.connect(self.notices.drop_good_news)
+        self.model_offer.accepted.connect(lambda model: self._edit_settings().install(model))
         self.status.key_missed.connect(self._offer_recovery)
         self.stage.turned.connect(self.status.look_for_missed_key)
         self.runs.noticed.connect(self.notices.add)
@@ -132,6 +135,9 @@ class MainWindow(QMainWindow):
             self.resize(min(_SIZE[0], room.width()), min(_SIZE[1], room.height() - 40))
 
     def _show_state(self) -> None:
+        toolbar = self.toolbar
+        needs_model = self.runs.has_next_run and toolbar.mode is Mode.STERILIZE
+        self.model_offer.follow(needs_model, toolbar.verify)
         setup, page = self.stage.setup, self.stage.job_page
         job = page.job.now.job if page else None
         subject = setup.choices if setup else job
@@ -184,12 +190,14 @@ class MainWindow(QMainWindow):
         dialog.recovered.connect(self.stage.start.load)
         dialog.open()
 
-    def _edit_settings(self) -> None:
+    def _edit_settings(self) -> SettingsDialog:
         dialog = SettingsDialog(self)
         dialog.changed.connect(self._settings_changed)
         dialog.open()
+        return dialog
 
     def _settings_changed(self) -> None:
+        self.model_offer.look_again()
         self.status.look_around()
         if self.stage.setup:
             self.stage.setup.check()

@@ -124,7 +124,8 @@ def _model_name(sterilizer: str) -> str:
     """Of "sterilize:ner=dslim/bert-base-NER@0.10", the middle."""
     if sterilizer == RULES_ONLY:
         return "Rules only"
-    return re.sub(r"^sterilize:(?:(?:ner|gliner)=)?|@[0-9.]+$", "", sterilizer)
+    names = re.sub(r"^sterilize:(?:(?:ner|gliner)=)?|@[0-9.]+(?=$|\+verify=)", "", sterilizer)
+    return names.replace("+verify=", " and ")
 
 
 def _about(job: Job, items: int) -> str:

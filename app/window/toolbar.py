@@ -23,7 +23,7 @@ class ToolBar(QToolBar):
         self._mode.setToolTip(tooltip("Sterilize: rules and a model. Flag: rules alone."))
         self._mode.addItems([mode.capitalize() for mode in _MODES])
         self._mode.activated.connect(self._choose)
-        self._verify.setToolTip(tooltip("The model reads the result again. It takes longer."))
+        self._verify.setToolTip(tooltip("A model reads the result again. It takes longer."))
         self._verify.clicked.connect(self._choose)
         for control in (self._mode, self._verify):
             control.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -51,6 +51,10 @@ class RunControl(QObject):
         engine.updated.connect(self._updated)
         self._show_choices()
 
+    @property
+    def has_next_run(self) -> bool:
+        return self._choices() is not None and not self._engine.is_running
+
     def run(self) -> None:
         if choices := self._choices():
             choices = replace(choices, mode=self._toolbar.mode, verify=self._toolbar.verify)

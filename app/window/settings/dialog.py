@@ -9,6 +9,7 @@ from app.window.settings.general import GeneralPage
 from app.window.settings.model import ModelPage
 from app.window.settings.page import SettingsPage
 from pii.base.errors import HushmarkError
+from pii.detection.recall.catalog import Model
 
 PAGES: tuple[type[SettingsPage], ...] = (ModelPage, BackendPage, GeneralPage)
 
@@ -30,7 +31,12 @@ class SettingsDialog(Dialog):
         self.tabs.currentChanged.connect(self._turned)
         self.body.addWidget(self.tabs)
         self.add_button("Done", self.accept, default=True)
-        self.resize(680, 540)
+        self.resize(680, 620)
+
+    def install(self, model: Model) -> None:
+        page = self.pages[0]
+        assert isinstance(page, ModelPage)
+        page.install(model)
 
     def accept(self) -> None:
         if self._save():

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton
+from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton, QScrollArea
 
 from app import wording
 from app.faults import explain
@@ -20,7 +21,7 @@ from pii.detection.recall import catalog
 from pii.detection.recall.catalog import Model
 from pii.detection.recall.choose import chosen_model
 from pii.detection.recall.install import install
-from pii.detection.recall.language import language_name
+from pii.detection.recall.scripts import about_languages
 
 _INTRO = (
     "A model reads the text on this machine to find names, addresses and other values that have "
@@ -35,8 +36,10 @@ class ModelCard(Card):
     def __init__(self, model: Model, in_use: bool, pressed: Callable[[], object]) -> None:
         name = ElidedLabel(model.name)
         name.setFont(heading_font(name.font()))
-        languages = ", ".join(map(language_name, model.languages)) or "Languages not stated"
+        languages = about_languages(model.languages) or "Languages not stated"
         facts = Label(f"{model.megabytes:,} MB  ·  {languages}", Tone.MUTED, wrap=True)
+        # One that only verifies is used as soon as it is there.
+        in_use = in_use or (model.installed and not model.first_reader)
         verb = "In use" if in_use else "Use" if model.installed else "Install"
         self.button = QPushButton(verb)
         if in_use or not model.installed:
@@ -72,8 +75,13 @@ class ModelPage(SettingsPage):
         self._download = holding(row(column(self.doing, self._bar, spacing=4), self.cancel))
         self._download.hide()
         self.message = Banner()
-        parts = self._list, row(self._folder, None), self._download, self.message
-        layout = column(Label(_INTRO, Tone.MUTED, wrap=True), *parts, None, spacing=10)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(holding(column(self._list, None)))
+        parts = scroll, row(self._folder, None), self._download, self.message
+        layout = column(Label(_INTRO, Tone.MUTED, wrap=True), *parts, spacing=10)
+        layout.setStretch(1, 1)
         layout.setContentsMargins(0, 14, 0, 0)
         self.setLayout(layout)
         self._fill()
@@ -105,7 +113,7 @@ class ModelPage(SettingsPage):
         models = {model.name: model for model in (*catalog.catalog(), *filter(None, [chosen]))}
         self.cards = {}
         for name, model in models.items():
-            pressed = partial(self.use if model.installed else self._install, name)
+            pressed = partial(self.use, name) if model.installed else partial(self.install, model)
             self.cards[name] = ModelCard(model, model is chosen, pressed)
             layout.addWidget(self.cards[name])
 
@@ -113,8 +121,8 @@ class ModelPage(SettingsPage):
         if folder := QFileDialog.getExistingDirectory(self, "The model's folder"):
             self.use(folder)
 
-    def _install(self, name: str) -> None:
-        task = Task(self)
+    def install(self, model: Model) -> None:
+        task, name = Task(self), model.name
         reported = 0.0
 
         def progress(name: str, done: int, total: int) -> None:
@@ -127,7 +135,7 @@ class ModelPage(SettingsPage):
         self.message.say("")
         self._set_task(task)
         self._show_progress(name, 0, 0)
-        task.start(lambda: install(name, progress).model.name, self._installed, self._failed)
+        task.start(lambda: install(name, progress).model, self._installed, self._failed)
 
     def _show_progress(self, name: str, done: int, total: int) -> None:
         is_loading = done < total >= _LEAST_WEIGHTS
@@ -136,9 +144,14 @@ class ModelPage(SettingsPage):
         amount = f"{wording.size(done)} of {wording.size(total)}" if is_loading else "preparing…"
         self.doing.setText(f"{name}: {amount}")
 
-    def _installed(self, name: str) -> None:
+    def _installed(self, model: Model) -> None:
         self._set_task(None)
-        self.use(name)
+        if model.first_reader:
+            self.use(model.name)
+        else:
+            self.message.say(f"Runs with Verify now use {model.name} as their second reader.")
+            self._fill()
+            self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self._set_task(None)
