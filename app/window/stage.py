@@ -86,6 +86,7 @@ class Stage(QStackedWidget):
         JobTools(page, self._commands, self._engine)
         update = partial(self._engine.update_output, found.snapshot.job.id)
         page.job.decided.connect(update)
+        page.job.outdated.connect(update)
         page.job.decided.connect(self.decided)
         page.job.changed.connect(self.changed)
         page.said.connect(self.said)

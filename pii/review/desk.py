@@ -19,7 +19,7 @@ from pii.review.view import ItemView, urgency
 from pii.run.locate import require_job
 from pii.run.publish import withdraw_index
 from pii.run.rulings import risk
-from pii.run.state import JobState, open_vault
+from pii.run.state import JobState, known_elsewhere, open_vault
 from pii.stores.audit import Event
 from pii.stores.decisions import (
     Action,
@@ -100,6 +100,15 @@ class Desk:
     def refresh(self) -> None:
         """Take in what a run has found since. In a large job, call it off the GUI thread."""
         self._state = JobState(self.store)
+
+    def take_in_scope(self) -> bool:
+        """Whether other jobs of the scope have found values since. The output then has to follow.
+        In a large job, call it off the GUI thread."""
+        state = self._state
+        if state is None or state.known_elsewhere == known_elsewhere(state.job):
+            return False
+        self.refresh()
+        return True
 
     def current(self) -> Current:
         return Current(self.state, self.vault)

@@ -1,5 +1,6 @@
 """What a decision about text would change, before it is made."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pii.base.tokens import TOKEN
@@ -10,7 +11,7 @@ from pii.run.decide import Outcome, decide
 from pii.run.progress import Monitor
 from pii.run.rulings import Rulings
 from pii.run.state import unpack_block
-from pii.stores.decisions import Decision, Hide, Retype, TextAction
+from pii.stores.decisions import Decision, Hide, Keep, TextAction
 from pii.stores.records import Item, JobKind
 
 _Hidden = set[tuple[int, int, int, str]]
@@ -27,13 +28,16 @@ class Reach:
         return f"{said}, and {_count(self.names, 'file name')}" if self.names else said
 
 
-def reach(desk: Desk, action: TextAction, monitor: Monitor | None = None) -> Reach:
+def reach(
+    desk: Desk, asked: TextAction | Sequence[TextAction], monitor: Monitor | None = None
+) -> Reach:
     """It decides each block that holds the text both ways, so the count is the real one."""
+    actions = [asked] if isinstance(asked, TextAction) else asked
     current = desk.caught_up()
     state = current.state
-    decisions = [*state.decisions, Decision(action)]
+    decisions = [*state.decisions, *map(Decision, actions)]
     book, rulings = state.book.with_decisions(decisions), Rulings(decisions, state.placing)
-    finder = TermFinder(loose=with_parts(state, {action.text}))
+    finder = TermFinder(loose=with_parts(state, {action.text for action in actions}))
     places, items = 0, dict[str, Item]()
     for block in current.holding(finder.may_occur, monitor):
         now = block.of
@@ -41,7 +45,7 @@ def reach(desk: Desk, action: TextAction, monitor: Monitor | None = None) -> Rea
         if changed := _changes(block, decide(unpack_block(block.stored, local.rulings), book)):
             places += changed * len(now.items)
             items.update(zip(now.item_ids, now.items, strict=True))
-    names = _names(desk, action) if action.everywhere else 0
+    names = _names(desk, [action for action in actions if action.everywhere])
     return Reach(places, list(items.values()), names)
 
 
@@ -58,11 +62,16 @@ def _hidden(outcome: Outcome) -> _Hidden:
     return {(s.segment, s.start, s.end, outcome.values[s.value].type) for s in outcome.spans}
 
 
-def _names(desk: Desk, action: TextAction) -> int:
-    if isinstance(action, Retype) or desk.job.kind not in (JobKind.FILES, JobKind.SESSIONS):
+def _names(desk: Desk, actions: Sequence[TextAction]) -> int:
+    """The actions are of one kind."""
+    action = next(iter(actions), None)
+    if not isinstance(action, Hide | Keep) or desk.job.kind not in (
+        JobKind.FILES,
+        JobKind.SESSIONS,
+    ):
         return 0
     items = [item for item in desk.store.items() if item.name]
-    finder = TermFinder(loose=[action.text])
+    finder = TermFinder(loose=[one.text for one in actions])
 
     def holding(paths: list[str]) -> set[int]:
         return {hit.segment for hit in finder.find(Haystack(paths))}

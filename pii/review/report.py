@@ -11,9 +11,10 @@ import jinja2
 from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
-from pii.base.findings import HoldReason
+from pii.base.findings import HoldReason, PiiType
 from pii.base.paths import RESOURCES
 from pii.base.status import Mode, Status
+from pii.detection.rules.catalog import families
 from pii.review import words
 from pii.review.desk import Desk
 from pii.review.notes import sanitize_notes
@@ -157,6 +158,7 @@ def _unseen(desk: Desk, passed: Sequence[Item], contents: dict[str, Content]) ->
         yield "Only rules ran. Names, addresses and other details in prose were not looked for."
     elif not job.verify:
         yield "The model did not look at the result again: verify was off."
+    yield from _unseen_types(job)
     # A service names its backend first.
     is_llm = job.sterilizer.startswith("sterilize:llm") or job.server_model.startswith("llm")
     if not (job.verify and is_llm):
@@ -171,6 +173,22 @@ def _unseen(desk: Desk, passed: Sequence[Item], contents: dict[str, Content]) ->
     for note, count in notes.most_common():
         yield f"In {count:,} of the released items: {note.rstrip('.')}."
     yield from _overruled(desk, {item.id for item in passed})
+
+
+def _unseen_types(job: Job) -> Iterator[str]:
+    if job.model_types is None and job.mode is not Mode.FLAG:
+        yield "Which types the model can find is not on record for this run."
+        return
+    beyond = set(PiiType).difference(job.model_types or ())
+    by_rules = {rule.type for family in families() for rule in family.rule}
+    subject = "No model looked for" if job.mode is Mode.FLAG else "The model cannot find"
+    if types := sorted(beyond & by_rules):
+        yield (
+            f"{subject} these types, so they are hidden only where a rule knows their shape or "
+            f"their label: {', '.join(types)}."
+        )
+    if types := sorted(beyond - by_rules):
+        yield f"{subject} these types, and there is no rule for them: {', '.join(types)}."
 
 
 def _overruled(desk: Desk, released: set[str]) -> Iterator[str]:

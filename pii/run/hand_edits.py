@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pii.base.errors import OutputError
+from pii.base.platforms import literal_path
 from pii.stores.ledger import Written
 
 _NAMED_FILES = 5
@@ -30,6 +31,15 @@ class ChangedCopyError(OutputError):
                 ]
             )
         )
+
+
+def discard_changes(files: Iterable[Path]) -> None:
+    """Only at the user's word. The next publication writes what belongs there."""
+    for file in files:
+        try:
+            Path(literal_path(file)).unlink(missing_ok=True)
+        except OSError as error:
+            raise OutputError(f"{file} cannot be deleted: {error.strerror}.") from None
 
 
 def as_written(file: str | Path, edition: str, digest: str) -> Written:

@@ -1,6 +1,6 @@
 """Carrying a decision to the desk, and decisions about text and pictures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from pii.review.pages import draw_box, keep_picture
 from pii.review.pictures import picture_reach
 from pii.review.reach import Reach, reach
 from pii.run.progress import Monitor
-from pii.stores.decisions import Decision, Hide, Keep, Retype, TextAction
+from pii.stores.decisions import Action, Decision, DrawBox, Hide, Keep, Retype, TextAction
 
 Work = Callable[[Desk], Decision | None]
 
@@ -32,6 +32,7 @@ class Clerk(QObject):
 
     said = Signal(str)
     moved = Signal(object)  # a Decision that was undone or redone
+    made_here = Signal(object)  # a list of the TextActions, each about one place, just saved
     value_remains = Signal(object)  # in this Item, which therefore was not approved
 
     def __init__(self, page: QWidget, job: OpenJob) -> None:
@@ -51,6 +52,8 @@ class Clerk(QObject):
         def done(decision: Decision | None) -> None:
             if decision:
                 self.said.emit(f"Saved: {words.describe(decision.action)}")
+                if here := _about_places(decision.action):
+                    self.made_here.emit(here)
             then()
 
         if self.job.is_deciding:
@@ -93,6 +96,12 @@ class Clerk(QObject):
             self.value_remains.emit(error.item)
         else:
             show_error(self.page, error)
+
+
+def _about_places(action: Action) -> Sequence[TextAction]:
+    if isinstance(action, DrawBox):
+        return action.words
+    return [action] if isinstance(action, TextAction) and not action.everywhere else []
 
 
 class Edits:
@@ -148,12 +157,17 @@ class Edits:
         parts = target.parts if isinstance(target, Scattered) else []
         said = f"Saved: {wording.count(len(parts), 'part')} hidden. Undo takes back one at a time."
 
-        def hide(type: PiiType, desk: Desk) -> None:
-            for part in parts:
-                desk.decide(Hide(part.text, type, part.place, everywhere=False))
+        def hide(actions: list[Hide], desk: Desk) -> None:
+            for action in actions:
+                desk.decide(action)
+
+        def saved(actions: list[Hide]) -> None:
+            clerk.said.emit(said)
+            clerk.made_here.emit(actions)
 
         def agreed(type: PiiType) -> None:
-            clerk.take(partial(hide, type), partial(clerk.said.emit, said))
+            actions = [Hide(part.text, type, part.place, everywhere=False) for part in parts]
+            clerk.take(partial(hide, actions), partial(saved, actions))
 
         subject = "  ·  ".join(part.text for part in parts)
         DecisionDialog(clerk.page, "Hide here", subject, PiiType.OTHER, None, agreed).open()

@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 READINGS = {
     Reading.UNREAD: Standing("waiting", Tone.MUTED, "Not read yet"),
     Reading.CLEAN: Standing("passed", Tone.GOOD, "Marked clean"),
-    Reading.LEAKING: Standing("error", Tone.DANGER, "Marked as leaking"),
+    Reading.LEAKING: Standing("error", Tone.DANGER, "Counted as leaking"),
     Reading.GONE: Standing("skipped", Tone.MUTED, "Changed since the draw"),
 }
 

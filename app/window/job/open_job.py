@@ -16,6 +16,7 @@ from pii.stores.decisions import Decision
 from pii.stores.records import Job
 
 _POLL_MS = 400
+_SCOPE_MS = 5_000
 # During a run, taking in what it has found gets this share of the time at most.
 _REFRESH_SHARE = 0.05
 
@@ -47,6 +48,7 @@ class OpenJob(QObject):
     decided = Signal()  # something was saved that the output has yet to follow
     caught_up = Signal()  # with a run, or a rewriting of the output
     run_taken_in = Signal()
+    outdated = Signal()  # another job of the scope has found a value that the output may hold
 
     def __init__(self, owner: QObject, opened: Opened) -> None:
         super().__init__(owner)
@@ -59,6 +61,10 @@ class OpenJob(QObject):
         self._polls, self._catching_up, self._rounds = Latest(self), Latest(self), Latest(self)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
+        self._scope_checks = Latest(self)
+        self._scope_timer = QTimer(self, interval=_SCOPE_MS)
+        self._scope_timer.timeout.connect(self.check_scope)
+        self._scope_timer.start()
 
     def follow_run(self, is_running: bool) -> None:
         if is_running and not self._timer.isActive():
@@ -69,6 +75,19 @@ class OpenJob(QObject):
     def catch_up(self, after_run: bool = False) -> None:
         self._is_after_run = after_run = after_run or self._is_after_run
         self._catching_up.ask(lambda _: self._read(after_run), self._caught_up)
+
+    def check_scope(self) -> None:
+        """The view takes in another job's values only together with the output."""
+
+        def answered(is_behind: bool) -> None:
+            if is_behind:
+                self.outdated.emit()
+                self.catch_up()
+
+        if not (self._timer.isActive() or self._scope_checks.is_waiting):
+            self._scope_checks.ask(
+                lambda _: self.desk.take_in_scope(), answered, lambda error: None
+            )
 
     def load_round(self) -> None:
         self._rounds.ask(lambda _: latest_round(self.desk), self.show_round)

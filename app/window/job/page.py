@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 from app.window.commands import Command, Commands
 from app.window.inspector.panel import Inspector
 from app.window.job.deciding import Clerk, Edits
+from app.window.job.elsewhere import Elsewhere
 from app.window.job.focus import Focus
 from app.window.job.listing import Shelf
 from app.window.job.looks import empty_shelf, standing, whereabouts, without_text
@@ -41,6 +42,8 @@ class JobPage(QSplitter):
         self.reader = self.viewer.reader
         self.inspector = Inspector(opened.desk, self.reader, self.focus, commands)
         self.clerk = Clerk(self, self.job)
+        self.elsewhere = Elsewhere(opened.desk, self.clerk.take_text)
+        self.verdict.add_strip(self.elsewhere)
         self._edits = Edits(self.clerk, self.focus, self._can_edit)
         self._lay_out()
         self._connect()
@@ -89,6 +92,7 @@ class JobPage(QSplitter):
         self.viewer.pages.box_drawn.connect(
             lambda box: self._edits.draw(self.reader.item_id or "", box)
         )
+        self.clerk.made_here.connect(self.elsewhere.look_for)
         self.clerk.moved.connect(self._show_moved)
         self.clerk.value_remains.connect(self._show_remaining)
         for source in (self.clerk, self.reader):
@@ -166,6 +170,7 @@ class JobPage(QSplitter):
         self._commands.refresh()
 
     def _decided(self) -> None:
+        self.elsewhere.clear()
         self.reader.reload()
         if self.inspector.drops.whole_job.isChecked() or isinstance(self.focus.target, DropGroup):
             self.inspector.drops.reload()

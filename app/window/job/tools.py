@@ -25,6 +25,7 @@ from app.window.work.engine import Engine
 from pii.base.policy import Policy
 from pii.review.desk import Desk
 from pii.review.sample import Round
+from pii.run.own_policy import own_policy_path
 from pii.stores.decisions import Retype
 from pii.stores.records import JobKind
 
@@ -128,9 +129,8 @@ class JobTools(QObject):
 
     def _edit_policy(self) -> None:
         job = self._job.now.job
-        dialog = PolicyDialog(
-            self._page, Path(job.policy_path) if job.policy_path else None, job.policy
-        )
+        path = Path(job.policy_path) if job.policy_path else None
+        dialog = PolicyDialog(self._page, path, job.policy, own_policy_path(job.source, job.out))
         dialog.saved.connect(self._apply_policy)
         dialog.open()
 

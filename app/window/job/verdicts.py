@@ -58,7 +58,11 @@ class VerdictBar(QWidget):
             commands.button(Command.CLEAN, "Clean", primary=True),
             commands.button(Command.LEAKING, "Leaking"),
         )
-        self.setLayout(column(self.sample, self.standing, spacing=0))
+        self._strips = column(self.sample, self.standing, spacing=0)
+        self.setLayout(self._strips)
+
+    def add_strip(self, strip: Banner) -> None:
+        self._strips.addWidget(strip)
 
     def show_state(self, items: list[Item], holds: list[Hold], round: Round | None) -> None:
         """`round` is given while the sample is being read."""
@@ -88,7 +92,11 @@ def _progress(round: Round) -> tuple[str, Tone]:
     read = f"{round.read:,} of {len(round.readings):,} read, {round.leaks:,} leaking."
     if round.unread and not round.is_outdated:
         return f"{read} So far: {round.claim}", Tone.ACCENT
-    missed = " That misses the target." if round.misses_target and not round.is_outdated else ""
+    missed = (
+        " That misses the target, so a release needs a new draw."
+        if round.misses_target and not round.is_outdated
+        else ""
+    )
     is_good = not (missed or round.is_outdated or round.leaks)
     return f"{read} {round.claim}{missed}", Tone.GOOD if is_good else Tone.WARNING
 
@@ -134,7 +142,7 @@ class Verdicts:
         if not (round and self._sidebar.shelf is Shelf.SAMPLE and len(items) == 1):
             return False
         now = round.readings.get(items[0].id)
-        is_open = now not in (None, reading, Reading.LEAKING, Reading.GONE)
+        is_open = items[0].id in round.unread or (now is Reading.CLEAN and now is not reading)
         return is_open and self._reader.is_ready and not self._job.is_deciding
 
     def _mark(self, leaking: bool) -> None:

@@ -90,5 +90,7 @@ class ImportDialog(WorkingDialog):
             changed = imported.changed
             lines = [str(imported), *changed[:_NAMED_ITEMS]]
             lines += [f"and {len(changed) - _NAMED_ITEMS:,} more"] * (len(changed) > _NAMED_ITEMS)
-            tone = Tone.WARNING if changed else Tone.GOOD
+            tone = (
+                Tone.WARNING if changed or imported.conflicts or imported.overruled else Tone.GOOD
+            )
             tell(self.parentWidget(), "The file is imported", "\n".join(lines), tone)

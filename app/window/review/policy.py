@@ -16,19 +16,33 @@ from pii.base.errors import InputError
 from pii.base.findings import PiiType
 from pii.base.paths import config_dir
 from pii.base.policy import Pattern, Policy, Preset, load_policy, save_policy
+from pii.run.own_policy import with_own_terms
 
 _KINDS = "Policy files (*.toml);;All files (*)"
 _TYPE_COLUMNS = 3
+_OWN = "Kept with this job"
+_SHARED = "Save keeps your changes with this job. To change the file itself, use Save as."
+
+
+def _write(path: Path, policy: Policy) -> None:
+    if path.is_file() and path.stat().st_size:
+        load_policy(path)  # what cannot be read as a policy is not ours to overwrite
+    save_policy(path, policy)
 
 
 class PolicyDialog(Dialog):
     saved = Signal(object, object)  # the Policy, and the Path of its file
 
-    def __init__(self, parent: QWidget | None, path: Path | None, policy: Policy) -> None:
-        """The file, if there is one, has the last word: it may have been edited since."""
+    def __init__(
+        self, parent: QWidget | None, path: Path | None, policy: Policy, own: Path | None = None
+    ) -> None:
+        """The file, if there is one, has the last word: it may have been edited since. Other jobs
+        may use it, so Save writes to `own`, the job's own file."""
         super().__init__(parent, "Policy")
         self._preset: Preset | None = None
-        self._path = path or config_dir() / "policies" / f"policy-{secrets.token_hex(3)}.toml"
+        self._own = own or config_dir() / "policies" / f"policy-{secrets.token_hex(3)}.toml"
+        self._path = self._own
+        self._as_opened: Policy | None = None
         self.declared = EntryList(
             "Term",
             "Hidden in any letter case, in file names and in flag mode too. You can paste a list.",
@@ -48,11 +62,13 @@ class PolicyDialog(Dialog):
             PiiType.ID_NUMBER,
         )
         self.types = {type: QCheckBox(type) for type in PiiType}
-        self._file = ElidedLabel(str(self._path), Tone.MUTED)
+        self._file = ElidedLabel(_OWN, Tone.MUTED)
+        self.whose = Label(tone=Tone.MUTED, wrap=True)
+        self.whose.hide()
         self._lay_out()
         self._fill(policy)
-        if self._path.exists():
-            self.load(self._path)
+        if path and path.exists():
+            self.load(path, with_own=True)
 
     def policy(self) -> Policy:
         declare: dict[PiiType, tuple[str, ...]] = {}
@@ -66,25 +82,36 @@ class PolicyDialog(Dialog):
             tuple(Pattern(type, regex) for regex, type in self.patterns.entries()),
         )
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path, with_own: bool = False) -> None:
         try:
-            self._fill(load_policy(path))
+            opened = load_policy(path)
+            self._fill(opened)
+            self._as_opened = self.policy()
+            if with_own:
+                self._fill(with_own_terms(opened, self._own))
         except InputError as error:
             self.show_problem(error)
             return
         self.problem.say("")
         self._path = path
-        self._file.setText(str(path))
+        self._file.setText(_OWN if path == self._own else str(path))
+        self.whose.setText(_SHARED)
+        self.whose.setVisible(path != self._own)
 
     def save(self, path: Path | None = None) -> None:
-        path, policy = path or self._path, self.policy()
+        """Without a path, a file that was opened from elsewhere is used only while it is as the
+        user wants it."""
+        policy = self.policy()
+        is_as_opened = path is None and policy == self._as_opened and self._path.exists()
+        path = self._path if is_as_opened else path or self._own
         try:
-            if path.is_file() and path.stat().st_size:
-                load_policy(path)  # what cannot be read as a policy is not ours to overwrite
-            save_policy(path, policy)
+            if not is_as_opened:
+                _write(path, policy)
         except InputError as error:
             self.show_problem(error)
             return
+        if path.resolve() != self._own.resolve():
+            self._own.unlink(missing_ok=True)  # its terms would go on applying
         self.accept()
         self.saved.emit(policy, path)
 
@@ -104,6 +131,7 @@ class PolicyDialog(Dialog):
         files.setStretch(1, 1)
         self.body.addWidget(tabs, 1)
         self.body.addLayout(files)
+        self.body.addWidget(self.whose)
         self.add_cancel()
         self.add_button("Save", self.save, default=True)
         self.declared.setFocus()
@@ -121,7 +149,8 @@ class PolicyDialog(Dialog):
 
     def _choose(self, to_save: bool) -> None:
         then = self.save if to_save else self.load
-        choose_file(self, str(self._path), _KINDS, lambda name: then(Path(name)), to_save)
+        start = Path.home() / "policy.toml" if self._path == self._own else self._path
+        choose_file(self, str(start), _KINDS, lambda name: then(Path(name)), to_save)
 
     def _fill(self, policy: Policy) -> None:
         self._preset = policy.preset

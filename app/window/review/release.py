@@ -1,20 +1,36 @@
 """Releasing the sanitized copies with their report."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from app import wording
-from app.window.kit.panels import Banner, holding
+from app.window.kit.dialogs import confirm
+from app.window.kit.panels import Banner, holding, row
 from app.window.kit.theme import Tone
-from app.window.review.fields import PathField, form, unused_path
+from app.window.review.fields import PathField, button, form, unused_path
 from app.window.review.working import WorkingDialog
 from pii.base.errors import InputError
+from pii.review.caveats import caveats
 from pii.review.desk import Desk
 from pii.review.release import REPORT, Released, open_points, release
 from pii.review.sample import Round, latest_round, passed_items
+from pii.run.hand_edits import ChangedCopyError, discard_changes
+
+
+class _Standing(NamedTuple):
+    points: list[str]
+    passed: int
+    latest: Round | None
+    caveats: list[str]
+
+
+def _standing(desk: Desk) -> _Standing:
+    latest = latest_round(desk)
+    return _Standing(open_points(desk), len(passed_items(desk)), latest, caveats(desk, latest))
 
 
 class ReleaseDialog(WorkingDialog):
@@ -35,15 +51,20 @@ class ReleaseDialog(WorkingDialog):
         self._choices.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
         for widget in (self.standing, self._choices, self.override):
             self.body.addWidget(widget)
+        self._changed: list[Path] = []
+        self.discard = button("&Discard the changes…", self._discard)
+        show = button("&Show in folder", lambda: _reveal(self._changed[0]))
+        self._ways_on = holding(row(show, self.discard, None))
+        self._ways_on.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
+        self._ways_on.hide()
+        self.layout().insertWidget(3, self._ways_on)  # type: ignore[union-attr]
         self._close = self.add_cancel()
         self.release_button = self.add_button("Release", self.release, default=True)
         self.override.toggled.connect(self._enable)
         self.kind.currentIndexChanged.connect(lambda: self.to.edit.setText(self._named()))
         self.to.setFocus()
         self._enable()
-        self.work(
-            lambda _: (open_points(desk), len(passed_items(desk)), latest_round(desk)), self._begin
-        )
+        self.work(lambda _: _standing(desk), self._begin)
 
     def release(self) -> None:
         if self.is_working or not self.release_button.isEnabled():
@@ -62,17 +83,35 @@ class ReleaseDialog(WorkingDialog):
         stem = typed[: -len(".zip")] if typed.lower().endswith(".zip") else typed
         return f"{stem}.zip" if stem and self.kind.currentIndex() == 0 else stem
 
-    def _begin(self, found: tuple[list[str], int, Round | None]) -> None:
-        points, passed, latest = found
-        self._is_ready, self._is_open = True, bool(points)
+    def show_problem(self, error: BaseException) -> None:
+        super().show_problem(error)
+        self._changed = error.files if isinstance(error, ChangedCopyError) else []
+        self._ways_on.setVisible(bool(self._changed))
+
+    def _discard(self) -> None:
+        def agreed() -> None:
+            self._ways_on.hide()
+            self.work(lambda _: discard_changes(self._changed), lambda _: self.release())
+
+        files = wording.count(len(self._changed), "file")
+        text = (
+            f"What was changed by hand in {files} is lost. The release has what the review shows."
+        )
+        confirm(self, "Discard the changes?", text, "Discard and release", agreed, risky=True)
+
+    def _begin(self, found: _Standing) -> None:
+        latest = found.latest
+        self._is_ready, self._is_open = True, bool(found.points)
         self.override.setVisible(self._is_open)
-        if points:
-            self.standing.say("\n".join(["The review is not finished.", *points]), Tone.WARNING)
+        if found.points:
+            lines, tone = ["The review is not finished.", *found.points], Tone.WARNING
         else:
-            claim = latest.claim if latest else "No sample was drawn, so the report makes no claim."
-            is_sound = latest and not (latest.leaks or latest.misses_target)
-            said = f"The queue is clear, and {wording.count(passed, 'item')} will go out.\n{claim}"
-            self.standing.say(said, Tone.GOOD if is_sound else Tone.ACCENT)
+            lines = [f"The queue is clear, and {wording.count(found.passed, 'item')} will go out."]
+            lines += [latest.claim] if latest else []
+            tone = Tone.GOOD if latest and not latest.leaks else Tone.ACCENT
+        if found.caveats:
+            lines += [*found.caveats, "The report says so in its first lines."]
+        self.standing.say("\n".join(lines), Tone.WARNING if found.caveats else tone)
         self._enable()
 
     def _enable(self) -> None:
@@ -83,7 +122,7 @@ class ReleaseDialog(WorkingDialog):
         said = f"Released {wording.count(released.items, 'item')} and {REPORT} to\n{released.path}"
         self.standing.say(said, Tone.GOOD)
         self._is_ready = False
-        for widget in (self._choices, self.override, self.release_button):
+        for widget in (self._choices, self.override, self._ways_on, self.release_button):
             widget.hide()
         self.add_button("Show in &folder", lambda: _reveal(released.path))
         self._close.setText("Close")

@@ -137,6 +137,7 @@ class Reader(QObject):
 
     def _show(self, then: Callable[[], object], loaded: Loaded) -> None:
         self.loaded = loaded
+        self._desk.note_opened(loaded.view.content)
         self._text.show_sheet(loaded.sheet, keep_place=False)
         self.changed.emit()
         then()
@@ -149,6 +150,7 @@ class Reader(QObject):
         was_same = self.loaded and self.loaded.view.content.digest == loaded.view.content.digest
         spot = self._marked() if was_same else None
         self.loaded = loaded
+        self._desk.note_opened(loaded.view.content)
         self._text.show_sheet(loaded.sheet, keep_place=True)
         self.changed.emit()
         if not isinstance(self._focus.target, DropGroup):

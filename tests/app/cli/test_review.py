@@ -9,6 +9,7 @@ from app.cli.root import execute
 from pii.run.publish import output_lock
 from pii.stores.keys import key_file
 from tests.support.desks import FILES, PLANTED, other_machine, reviewed
+from tests.support.jobs import ScriptedExaminer, sanitize, write_files
 
 
 @pytest.fixture
@@ -120,3 +121,23 @@ def test_a_recovery_key_brings_the_stores_back_and_a_wrong_one_changes_nothing(
     assert "key import" in hushmark("review", job.out, "list", code=1).err
     hushmark("key", "import", stdin=key.lower().replace("-", " "))
     assert "plain.txt" in hushmark("review", job.out, "list").out
+
+
+def test_show_hides_what_another_job_revealed_only_with_the_copy(tmp_path, hushmark):
+    with reviewed(tmp_path, {"a.txt": "Dara Okonkwo came."}, scope="shared") as job:
+        other = write_files(tmp_path / "other", {"b.txt": "Dara Okonkwo wrote."})
+        sanitize(other, tmp_path / "other out", ScriptedExaminer(["Dara Okonkwo"]), scope="shared")
+        shown = hushmark("review", job.out, "show", "a.txt").out.strip()
+        assert shown == job.text("a.txt") == "[PII_PERSON_1] came."
+
+
+def test_release_names_a_changed_copy_and_then_what_nobody_read(job, hushmark, tmp_path):
+    hushmark("review", job.out, "show", "attached.txt")
+    hushmark("review", job.out, "approve", "attached.txt")
+    hushmark("review", job.out, "reject", "remark.txt")
+    (copy := job.out / "files/plain.txt").write_text("Changed by hand.")
+    assert str(copy) in hushmark("release", job.out, "--to", tmp_path / "a.zip", code=1).err
+    copy.unlink()
+    said = hushmark("release", job.out, "--to", tmp_path / "a.zip").err
+    assert "nobody read a random sample" in said
+    assert "without being opened" not in said

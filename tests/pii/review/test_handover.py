@@ -1,3 +1,4 @@
+import re
 import shutil
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -236,3 +237,67 @@ def test_what_an_auditor_hid_stays_hidden_in_an_item_that_changed(job, auditor, 
     job.run()
     import_job(tmp_path / "back", PASSPHRASE)
     assert "Kestrel" not in job.text("minutes.txt")
+
+
+def two_reviews(job, tmp_path, monkeypatch, first, second):
+    """Two auditors get the same job, and their files are imported in this order."""
+    export_job(job.id, tmp_path / "there", PASSPHRASE)
+    for name, review in (("first", first), ("second", second)):
+        with other_machine(monkeypatch, tmp_path / f"{name}-machine"):
+            import_job(tmp_path / "there", PASSPHRASE)
+            with closing(Desk(job.id)) as desk:
+                review(desk, [item_at(desk, "attached.txt").id])
+            export_job(job.id, tmp_path / name, PASSPHRASE)
+    return [import_job(tmp_path / name, PASSPHRASE) for name in ("first", "second")][-1]
+
+
+@pytest.mark.parametrize(
+    "verdicts",
+    [(Desk.reject, Desk.approve), (Desk.approve, Desk.reject), (Desk.quarantine, Desk.approve)],
+)
+def test_verdicts_that_disagree_wait_as_a_conflict(job, tmp_path, monkeypatch, verdicts):
+    imported = two_reviews(job, tmp_path, monkeypatch, *verdicts)
+    assert "wait in the queue as conflicts: 1." in str(imported)
+    waiting = job.desk.queue()[0]
+    assert (waiting.path, waiting.reason) == ("attached.txt", HoldReason.CONFLICT)
+    assert "attached.txt" not in job.output.copies
+    job.desk.undo()
+    job.publish()
+    assert "attached.txt" not in job.output.copies
+    job.desk.approve([waiting.id])
+    assert import_job(tmp_path / "second", PASSPHRASE).conflicts == 0
+    assert "attached.txt" in job.output.copies
+    assert job.desk.store.log.check().broken_at is None
+
+
+def changes_her_mind(desk, ids):
+    desk.reject(ids)
+    desk.undo()
+
+
+@pytest.mark.parametrize("second", [Desk.approve, changes_her_mind])
+def test_verdicts_that_agree_are_no_conflict(job, tmp_path, monkeypatch, second):
+    assert two_reviews(job, tmp_path, monkeypatch, Desk.approve, second).conflicts == 0
+    assert "attached.txt" in job.output.copies
+
+
+def test_one_auditor_s_keep_does_not_uncover_what_another_hid(job, tmp_path, monkeypatch):
+    def hides(desk, ids):
+        desk.decide(Hide("Monday", PiiType.OTHER))
+
+    def keeps(desk, ids):
+        desk.decide(Keep("Monday"))
+
+    assert two_reviews(job, tmp_path, monkeypatch, hides, keeps).overruled == 1
+    assert "Monday" not in job.text("agenda.txt")
+
+
+def test_an_auditor_s_place_finds_its_words_in_a_file_that_was_read_again(tmp_path, auditor):
+    with reviewed(tmp_path, {"n.txt": "<p>Ask Quill about it, please.</p>"}) as job:
+        place = job.place("n.txt", "Quill")
+        with auditor(job.id) as desk:
+            desk.decide(Hide("Quill", PiiType.OTHER, place, everywhere=False))
+        (job.source / "n.txt").rename(job.source / "n.html")
+        job.run()
+        import_job(tmp_path / "back", PASSPHRASE)
+        assert re.search(r"Ask \[PII_OTHER_\d+\] about it", job.text("n.html"))

@@ -16,6 +16,8 @@ from pii.base.status import Status
 from pii.base.tokens import TOKEN
 from pii.formats.document import Box
 from pii.review import pages
+from pii.review.desk import StillLeakingError
+from pii.review.sample import draw_sample, mark
 from pii.run import pipeline, reading
 from pii.stores.decisions import Hide, Keep
 from tests.support import office, pdfs
@@ -235,3 +237,14 @@ def test_only_keeping_the_very_text_at_least_as_closely_takes_a_hiding_back(tmp_
         assert shown(job, "a.txt") == "#, Quill, Quill."
         job.desk.decide(Keep("Quill", place_of(job, "a.txt", "Quill"), everywhere=False))
         assert shown(job, "a.txt") == "Quill, Quill, Quill."
+
+
+def test_a_file_that_leaks_cannot_be_approved_inside_another(tmp_path):
+    with reviewed(tmp_path, NESTED) as job:
+        draw_sample(job.desk)
+        mark(job.desk, job.item("letter.docx").id, leaking=True)
+        with pytest.raises(StillLeakingError):
+            job.desk.approve([job.item("mail.eml").id])
+        hide_here(job, "mail.eml", SENTENCE, 1)
+        job.desk.approve([job.item("letter.docx").id])
+        assert job.publish().statuses == {Status.OK: 3}

@@ -1,4 +1,7 @@
 import hashlib
+import re
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -8,15 +11,18 @@ from msgspec.structs import replace
 
 from pii.base.errors import OutputError
 from pii.base.findings import PiiType
-from pii.review.release import StillOpenError, release
+from pii.base.status import Mode
+from pii.review.release import StillOpenError, open_points, release
 from pii.review.report import shown_log
 from pii.review.sample import draw_sample, mark
+from pii.run.hand_edits import ChangedCopyError, discard_changes
 from pii.run.output_folder import BusyError
-from pii.run.publish import output_lock
-from pii.stores.decisions import Hide
+from pii.run.publish import is_published, output_lock
+from pii.stores.decisions import Approve, Hide
 from tests.support.desks import FILES, PLANTED, reviewed
-from tests.support.jobs import sanitize, snapshot, write_files
+from tests.support.jobs import PROJECT, sanitize, snapshot, write_files
 from tests.support.manifests import manifest_fields, write_extract_store, write_manifest
+from tests.support.models import ner  # noqa: F401
 from tests.support.trajectories import sanitize_corpus, sanitize_sessions, trajectory
 
 
@@ -85,14 +91,89 @@ def test_the_model_is_named_without_its_place(job, tmp_path, sterilizer, server_
     assert "secret" not in report
 
 
-def test_a_copy_that_was_edited_is_not_released(job, tmp_path):
-    (job.out / "files/plain.txt").write_text("Ines is here.\n")
-    with pytest.raises(OutputError, match="was changed after"):
+@pytest.mark.parametrize("edited", ["Ines is here.\n", "Longer than it was before.\n", ""])
+def test_a_copy_that_was_edited_is_neither_overwritten_nor_released(job, tmp_path, edited):
+    copy = job.out / "files/plain.txt"
+    copy.write_text(edited)
+    with pytest.raises(ChangedCopyError, match=r"plain\.txt") as refusal:
         release(job.id, tmp_path / "bundle.zip", override=True)
+    assert copy.read_text() == edited
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
-    (job.out / "files/plain.txt").unlink()
+    discard_changes(refusal.value.files)
     release(job.id, tmp_path / "bundle.zip", override=True)
     assert unzipped(tmp_path / "bundle.zip")["files/plain.txt"] == FILES["plain.txt"].encode()
+
+
+@pytest.mark.parametrize("name", ["bundle.zip", "bundle"])
+def test_what_a_killed_release_left_goes_with_the_next_publication(job, tmp_path, name):
+    dying = (
+        "import os, sys, pathlib; from pii.review import release, report;"
+        "report.render = lambda *_: os._exit(9);"
+        "release.release(sys.argv[1], pathlib.Path(sys.argv[2]), override=True)"
+    )
+    command = [sys.executable, "-c", dying, job.id, str(tmp_path / name)]
+    assert subprocess.run(command, cwd=PROJECT, timeout=120).returncode == 9
+    assert list(tmp_path.glob("*.part"))
+    assert not is_published(job.desk.store)
+    job.publish()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
+
+
+def read_sample(job, **size):
+    for id in draw_sample(job.desk, **size).readings:
+        job.desk.note_opened(job.desk.view(id).content)
+        mark(job.desk, id, leaking=False)
+
+
+def test_a_round_that_missed_its_target_stops_the_release(job, tmp_path):
+    job.clear_queue()
+    read_sample(job)
+    job.desk.decide(Hide("discussed", PiiType.OTHER))
+    with pytest.raises(StillOpenError, match="missed its target of under 1%"):
+        release(job.id, tmp_path / "bundle")
+    release(job.id, tmp_path / "forced", override=True)
+    assert "missed its target" in read(snapshot(tmp_path / "forced"))[:200]
+    read_sample(job, count=1)
+    with pytest.raises(StillOpenError, match="missed its target"):
+        release(job.id, tmp_path / "bundle")
+    read_sample(job)
+    assert release(job.id, tmp_path / "bundle").overridden == []
+
+
+def test_a_leak_that_an_earlier_version_let_pass_stops_the_release(job):
+    job.clear_queue()
+    read_sample(job, count=5)
+    minutes = job.item("minutes.txt")
+    mark(job.desk, minutes.id, leaking=True)
+    job.desk.decide(Approve([job.desk.seen(minutes, job.desk.current())[0]]))
+    assert open_points(job.desk) == [
+        "Items that were marked as leaking, and pass with no more hidden: 1."
+    ]
+
+
+def test_the_first_lines_say_what_nobody_read(job, tmp_path):
+    def first_lines(name):
+        release(job.id, tmp_path / name)
+        return read(snapshot(tmp_path / name)).partition("What became of")[0]
+
+    job.clear_queue()
+    said = first_lines("unread")
+    assert "nobody read a random sample" in said
+    assert "approved without being opened: 1." in said
+    for id in draw_sample(job.desk, count=2).readings:
+        mark(job.desk, id, leaking=False)
+    assert "marked clean but never opened: 2." in first_lines("marked")
+    read_sample(job)
+    job.desk.approve([job.item("attached.txt").id])
+    assert not any(word in first_lines(f"read-{word}") for word in ("nobody", "opened"))
+
+
+@pytest.mark.parametrize("findable", [[], [PiiType.PERSON, PiiType.ORG], list(PiiType)])
+def test_the_report_lists_each_type_that_the_model_cannot_find(job, tmp_path, findable):
+    job.desk.store.save_job(replace(job.desk.job, model_types=findable))
+    release(job.id, tmp_path / "bundle", override=True)
+    unseen = read(snapshot(tmp_path / "bundle")).split("could not see")[1].split("What was hid")[0]
+    assert set(re.findall(r"[A-Z_]{3,}", unseen)) - {"LLM"} == set(PiiType) - set(findable)
 
 
 def test_it_overwrites_nothing_and_waits_for_a_run(job, tmp_path):
@@ -139,3 +220,10 @@ def test_every_kind_of_job_is_released(tmp_path, kind):
     assert "Vogt" not in str(bundle)
     (copy,) = (data for name, data in bundle.items() if name != "report.html")
     assert b"EMAIL_1" in copy
+
+
+def test_a_run_records_the_types_that_its_model_can_find(tmp_path, ner):  # noqa: F811
+    source = write_files(tmp_path / "in", {"a.txt": "Nothing."})
+    job = sanitize(source, tmp_path / "out", mode=Mode.STERILIZE).totals.job
+    assert PiiType.PERSON in job.model_types
+    assert PiiType.CREDENTIAL not in job.model_types

@@ -4,12 +4,17 @@ from math import comb
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pii.base.errors import InputError
 from pii.base.findings import HoldReason, PiiType
+from pii.base.policy import Policy
+from pii.base.status import Status
 from pii.review.bound import size_for_target, upper_bound
+from pii.review.desk import StillLeakingError
 from pii.review.sample import Reading, draw_sample, latest_round, mark, rounds
-from pii.stores.decisions import Hide, Keep
+from pii.stores.decisions import Hide, Keep, Retype
+from pii.stores.packing import pack
 from tests.support.desks import reviewed
 from tests.support.jobs import write_files
 
@@ -120,3 +125,51 @@ def test_a_claim_is_about_the_items_that_still_pass(job):
     assert latest_round(job.desk).claim.startswith("At most 2 of 4 passed items leak (50%)")
     job.desk.reject([first, second])
     assert latest_round(job.desk).claim.startswith("At most 2 of 2 passed items leak (100%)")
+
+
+def forget_what_was_drawn(job):
+    """As format version 1 stored a draw."""
+    (draw,) = job.desk.store.draws.all()
+    job.desk.store.db.rows("UPDATE draws SET record = ?", pack(replace(draw, seen=[])))
+
+
+@pytest.mark.parametrize("stored", [lambda job: None, forget_what_was_drawn])
+@pytest.mark.parametrize("hides_first", [True, False])
+def test_what_is_hidden_after_the_draw_is_a_leak_whatever_the_mark(job, stored, hides_first):
+    job.desk.decide(Hide("Monday", PiiType.OTHER))
+    draw_sample(job.desk)
+    stored(job)
+    if not hides_first:
+        read_all(job)
+    job.desk.decide(Hide("discussed", PiiType.OTHER, job.place("minutes.txt", "discussed"), False))
+    assert latest_round(job.desk).read == (0 if hides_first else 4)
+    read_all(job)
+    latest = latest_round(job.desk)
+    assert latest.readings[job.item("minutes.txt").id] is Reading.LEAKING
+    assert (latest.read, latest.leaks, latest.bound) == (4, 1, 1)
+    while not isinstance(job.desk.undo().action, Hide):
+        pass
+    assert latest_round(job.desk).leaks == 0
+
+
+@pytest.mark.parametrize(("term", "leaks"), [("Kestrel", 2), ("agenda", 1), ("absent", 0)])
+def test_a_term_that_is_declared_after_the_draw_is_a_leak_in_a_name_too(job, tmp_path, term, leaks):
+    draw_sample(job.desk)
+    job.desk.set_policy(Policy(declare={PiiType.ORG: (term,)}), tmp_path / "policy.toml")
+    job.publish()
+    assert latest_round(job.desk).leaks == leaks
+
+
+@pytest.mark.parametrize("missed", ["discussed", "minutes"])
+def test_a_leaking_item_is_approved_only_once_more_of_it_is_hidden(job, missed):
+    draw_sample(job.desk)
+    minutes = [job.item("minutes.txt").id]
+    mark(job.desk, minutes[0], leaking=True)
+    job.desk.reject(minutes)
+    job.desk.decide(Retype("Harbour Board", PiiType.LOCATION))
+    with pytest.raises(StillLeakingError):
+        job.desk.approve(minutes)
+    job.desk.decide(Hide(missed, PiiType.OTHER))
+    job.desk.approve(minutes)
+    job.publish()
+    assert job.item("minutes.txt").status is Status.OK

@@ -10,11 +10,12 @@ from pii.base.paths import state_dir
 from pii.base.tokens import TOKEN
 from pii.review.desk import Desk
 from pii.review.sample import rounds
+from pii.run.hand_edits import ChangedCopyError
 from pii.run.publish import republish
 from pii.run.restore import restore_file
 from pii.stores.database import FORMAT_VERSION
 from pii.stores.jobs import JobList
-from tests.support.jobs import Output
+from tests.support.jobs import Output, write_files
 from tests.support.released import FILES, FIXTURES, use_fixture_key
 
 
@@ -54,3 +55,13 @@ def test_the_output_is_written_again_and_its_tokens_restore(desk, tmp_path):
     }
     restored = {restore_file(data, "-", desk.job.id).text for data in copies.values()}
     assert restored == {FILES[name] for name in ("InesVogt.txt", "people.json", "staff.csv")}
+
+
+def test_a_copy_that_an_earlier_version_wrote_is_told_from_an_edited_one(desk, tmp_path):
+    desk.store.save_job(replace(desk.job, out=str(tmp_path / "out")))
+    written = "id;mail\n1;[PII_EMAIL_2]\n2;[PII_EMAIL_1]\n"
+    copy = write_files(tmp_path / "out", {"files/staff.csv": written.upper()}) / "files/staff.csv"
+    with pytest.raises(ChangedCopyError):
+        republish(desk.job.id)
+    copy.write_bytes(written.encode())
+    assert republish(desk.job.id).statuses["ok"] == 3

@@ -85,7 +85,7 @@ def test_search_answers_and_offers_to_hide(job, qtbot):
 def test_the_policy_editor_needs_no_job_and_keeps_comments(qtbot, tmp_path):
     path = tmp_path / "policy.toml"
     path.write_text('# ours\nallow = ["ops@example.org"]\n')
-    dialog = opened(qtbot, PolicyDialog(None, path, Policy()))
+    dialog = opened(qtbot, PolicyDialog(None, path, Policy(), own=path))
     saved = heard(dialog.saved)
     enter(qtbot, dialog.declared.edit, "Norvane Freight")
     dialog.patterns.edit.setText("EMP-(")
@@ -106,7 +106,7 @@ def test_the_policy_editor_overwrites_no_other_file(qtbot, tmp_path):
     path = tmp_path / "other.toml"
     path.write_text("[project]\n")
     dialog = opened(qtbot, PolicyDialog(None, path, Policy()))
-    dialog.save()
+    dialog.save(path)
     assert "is invalid" in dialog.problem.text()
     assert path.read_text() == "[project]\n"
 

@@ -1,0 +1,48 @@
+"""After a decision about one place, the strip that says where else its text stands."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from app.window.kit.background import Latest
+from app.window.kit.labels import one_line
+from app.window.kit.panels import Banner
+from app.window.kit.theme import Tone
+from app.window.review.fields import button
+from pii.review.desk import Desk
+from pii.review.reach import Reach, reach
+from pii.stores.decisions import Hide, Keep, Retype, TextAction
+
+_NAMED_ITEMS = 3
+_STANDING = {Hide: "still shows", Keep: "is still hidden", Retype: "has another type"}
+_OFFER = {Hide: "Hide everywhere…", Keep: "Keep everywhere…", Retype: "Change everywhere…"}
+
+
+class Elsewhere(Banner):
+    def __init__(self, desk: Desk, decide: Callable[[TextAction], object]) -> None:
+        self.everywhere = button("", lambda: decide(self._actions[0]))
+        super().__init__(self.everywhere)
+        self._desk, self._counts = desk, Latest(self)
+        self._actions: list[TextAction] = []
+
+    def look_for(self, made: Sequence[TextAction]) -> None:
+        actions = self._actions = [replace(action, everywhere=True) for action in made]
+        self._counts.ask(lambda monitor: reach(self._desk, actions, monitor), self._show)
+
+    def clear(self) -> None:
+        self._counts.cancel()
+        self.say("")
+
+    def _show(self, rest: Reach) -> None:
+        if not (rest.places or rest.names):
+            return
+        first, is_one = self._actions[0], len(self._actions) == 1
+        subject = f"“{one_line(first.text, 40)}”" if is_one else "Some of that text"
+        paths = [one_line(item.path, 40) for item in rest.items[:_NAMED_ITEMS]]
+        if more := len(rest.items) - len(paths):
+            paths.append(f"{more:,} more")
+        among = f" ({', '.join(paths)})" if paths else ""
+        self.everywhere.setText(_OFFER[type(first)])
+        self.everywhere.setVisible(is_one)
+        tone = Tone.WARNING if isinstance(first, Hide) else Tone.ACCENT
+        self.say(f"{subject} {_STANDING[type(first)]} in {rest}{among}.", tone)
