@@ -8,9 +8,10 @@ from pii.base.paths import RESOURCES
 _SCHEMA = re.compile(
     r"(?:https?://(?:schemas\.(?:openxmlformats\.org|microsoft\.com|xmlsoap\.org|libreoffice\.org)"
     r"|purl\.org/dc|purl\.oclc\.org/ooxml|www\.w3\.org|(?:\w+\.)?openoffice\.org|docs\.oasis-open\.org"
-    r"|ns\.adobe\.com|schema\.org|customooxmlschemas\.google\.com|maven\.apache\.org)(?:/|$)"
+    r"|ns\.adobe\.com|schema\.org|customooxmlschemas\.google\.com|maven\.apache\.org"
+    r"|(?:www\.)?(?:idpf|daisy)\.org)(?:/|$)"
     r"|urn:(?:schemas-microsoft-com|microsoft\.com|oasis:names|org:documentfoundation|openoffice)"
-    r"|-//(?:W3C|OASIS|IETF)//DTD [\w. ]+//EN$)[\w./:#-]*"
+    r"|-//(?:W3C|OASIS|IETF|NISO)//DTD [\w. -]+//EN$)[\w./:#-]*"
 )
 _NOBODY = re.compile(
     r"(?:(?:microsoft|ms|office|windows|unknown|guest) ){0,2}(?:author|user|admin(?:istrator)?)?"

@@ -9,7 +9,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from pii.base.controls import shown
-from pii.base.findings import Finding
+from pii.base.findings import Finding, PiiType
 from pii.base.segments import Role, Segment
 from pii.detection.rules import encoded
 from pii.detection.rules.catalog import index_of, regex, rules, words
@@ -17,8 +17,10 @@ from pii.detection.rules.cues import rules_for_hint
 from pii.detection.rules.folding import MASK, fold
 from pii.detection.rules.matcher import matchers
 from pii.detection.rules.scanner import END_SHIFT, LENGTH_MASK, LENGTH_SHIFT, RULE_MASK, scan
+from pii.detection.rules.technical import is_public_namespace
 
 _LAYERS_OF_ENCODING = 3
+_ADDRESSES = (PiiType.URL, PiiType.HOST)
 _PLACE = attrgetter("segment", "start", "end")
 
 
@@ -48,6 +50,8 @@ def _find(segments: Sequence[Segment]) -> list[Finding]:
 def _is_excused(finding: Finding, segment: Segment) -> bool:
     if finding.detector == "encoded-file":
         return segment.fixed  # a long id of a call or a message
+    if finding.type in _ADDRESSES and is_public_namespace(segment.text, finding.start):
+        return True
     return finding.detector == "host" and segment.role is Role.NAME and _is_file(finding, segment)
 
 

@@ -45,6 +45,8 @@ def handle(text: str, start: int, end: int) -> Sequence[Span]:
     if value.lower() in words("at_word") or regex(r"(?:[A-Z][a-z]+)*{annotation}").fullmatch(value):
         return ()
     before = text[max(start - 60, 0) : start - 1].rpartition("\n")[2]
+    if _is_css(text, value, before, end):
+        return ()
     if regex(r"(?:\s*\d+:)?[\s+>-]*").fullmatch(before):
         is_alone = regex(r"[\w.]*[ \t]*(?:#[^\n]{0,200})?[\r\n\v]").match(text, end)
         if is_alone and regex(r"[^\n]*\s+(?:\d+:\s*)?[+-]?\s*(?:@|{declaration})").match(
@@ -55,6 +57,13 @@ def handle(text: str, start: int, end: int) -> Sequence[Span]:
         return ()
     is_variable = regex(r"(?:[=<>(]|\b(?:DECLARE|SET|VALUES|my|return)) ?\Z").search(before)
     return () if is_variable or regex(r" ?(?:[-+|]?=|<<|\{)").match(text, end) else ((start, end),)
+
+
+def _is_css(text: str, word: str, before: str, end: int) -> bool:
+    """`@page Section1 {`, or the font `"@SimSun"`, as Word names one for upright text."""
+    if word.lower() in words("css_at_rule") and regex(r"[^\n@]{0,160}?\s*[{;]").match(text, end):
+        return True
+    return bool(regex(r"""(?i)font(?:-family|-alt)?\s*:[^;{}]*\Z""").search(before))
 
 
 def username(field: Field) -> Sequence[Span]:

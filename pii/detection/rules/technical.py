@@ -21,12 +21,21 @@ _DIGEST_BEFORE = (
     r"(?:sum)?(?:\W{1,6}\w{1,12})?\W{0,6}\Z"
 )
 _LONGEST_DIGEST = 140  # SHA-512 in hex, with its name
+_STANDARD = r"""(?:https?://)?www\.(?:w3|idpf|daisy)\.org/[\w./#-]{1,60}(?:["')]|\\")"""
+_DECLARATION = r"""(?:xmlns(?::[\w.-]+)?=|@namespace (?:\w+ )?(?:url\()?)\\?["']?(?:https?://)?\Z"""
 _HASH = r"(?<![0-9A-Za-z])[0-9a-f]{40}(?![0-9A-Za-z])|{uuid}"
 
 
 def exempt_spans(text: str) -> list[Span]:
     """Ids of weaknesses and techniques, UUIDs, versions, timestamps, commits and loopback."""
     return [match.span() for match in regex(_EXEMPT).finditer(text)]
+
+
+def is_public_namespace(text: str, start: int) -> bool:
+    """Whether an address names a standard's vocabulary, which markup and styles break without."""
+    if not regex(_STANDARD).match(text, start):
+        return False
+    return bool(regex(_DECLARATION).search(text, max(start - 60, 0), start))
 
 
 def opaque_blobs(text: str) -> list[Span]:

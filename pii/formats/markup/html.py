@@ -10,10 +10,11 @@ import lxml.html
 from pii.base.decoding import decode
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment
-from pii.formats.markup import svg
+from pii.formats.markup import code, settings, svg, wellformed
 from pii.formats.markup.source import (
     ENTITY,
     FLOWING,
+    LITERAL,
     SCRIPT_ESCAPE,
     URL_ESCAPE,
     Attribute,
@@ -45,15 +46,11 @@ _KNOWN = _INLINE | _words(
 _FLAGS = _words("async checked crossorigin defer disabled hidden nowrap readonly required selected")
 _LINKS = _words("href src srcset action formaction poster background cite data xlink:href")
 _PROSE = _words("alt title placeholder value content label summary aria-label aria-description")
-_LAYOUT = _words(
-    "align valign width height colspan rowspan border cellpadding cellspacing bgcolor color size"
-    " type rel target charset http-equiv lang xml:lang dir role media method link vlink alink"
-    " d points viewbox transform fill stroke x y coords integrity tabindex"
-)
-_LAYOUT_VALUE = re.compile(r"[\w#%.,()/+=\s-]*")
+_FOR_PROGRAMS = _words("class rel media http-equiv lang charset accept sizes")
 _AUTHORS = _words("author dc.creator article:author o:author o:lastauthor")
 _CONTENT_TYPE = re.compile(r"text/html;? charset=[\w-]+|width=device-width[\w\s,.=-]*")
-_PLAIN_STYLE = re.compile(r"(?:\s*[\w-]+\s*:(?:[\w\s#%.,!'\"-]|rgba?\([\d\s.,]*\))*+;?)*+")
+_PROSE_SCRIPT = re.compile(r"json|template|text/(?:html|plain|xml|csv|markdown|x-)", re.IGNORECASE)
+_DOCTYPE = re.compile(r"""(?i)!doctype\s+html\s+(?:public|system)(?:\s*(?:"[^"]*"|'[^']*'))+\s*""")
 _SCRIPT_END = {name: re.compile(f"</{name}|\\Z", re.IGNORECASE) for name in ("script", "style")}
 
 
@@ -105,9 +102,11 @@ class _Page:
             if name in _SCRIPT_END and not match["closing"]:
                 closing = _SCRIPT_END[name].search(source.text, match.end(), end)
                 stop = closing.start() if closing else end
-                is_prose = "json" in match["attributes"] or "template" in match["attributes"]
                 pieces = source.pieces(match.end(), stop, SCRIPT_ESCAPE, is_raw=True)
-                self._hide(pieces, name.capitalize(), role=Role.TEXT if is_prose else Role.DATA)
+                if _PROSE_SCRIPT.search(match["attributes"]):
+                    self._hide(pieces, name.capitalize(), role=Role.TEXT)
+                else:
+                    self._code(pieces, name.capitalize(), is_style=name == "style")
                 return stop
         return match.end()
 
@@ -115,6 +114,9 @@ class _Page:
         group = match.lastgroup or 0
         if group == "cdata":
             self._add(self._source.pieces(*match.span(group), None, is_raw=True))
+        elif _DOCTYPE.fullmatch(match[group]):
+            for literal in LITERAL.finditer(self._source.text, *match.span(group)):
+                self._source.offer_address(literal.start() + 1, literal.end() - 1, "Declaration")
         elif not _is_boilerplate(match[group]):
             self._hide(self._source.pieces(*match.span(group)), "Declaration")
 
@@ -187,21 +189,37 @@ class _Page:
         name, span = attribute.name.lower(), (attribute.start, attribute.end)
         if svg.blank_link(self._source, attribute):
             return
-        if name in _LINKS:
+        if settings.NAMESPACE.fullmatch(attribute.name):
+            self._source.offer_address(*span, "Namespace")
+        elif settings.names_font("", name):
+            self._source.offer_font(*span)
+        elif name in _LINKS and not (attribute.value or "").lower().startswith("javascript:"):
             self._hide(self._source.pieces(*span, URL_ESCAPE), "Link")
-            return
-        pieces, where = self._source.pieces(*span), f"Attribute {name}"
+        else:
+            self._value(name, span, label)
+
+    def _value(self, name: str, span: tuple[int, int], label: str) -> None:
+        pieces, where = (
+            self._source.pieces(*span, URL_ESCAPE if name in _LINKS else ENTITY),
+            f"Attribute {name}",
+        )
         text = text_of(pieces)
         if name == "content" and label.lower() in _AUTHORS and not is_nobody(text):
             self._unseen.append((pieces, marked(text, PiiType.PERSON, where)))
-        elif _CONTENT_TYPE.fullmatch(text) or (name == "style" and _is_plain_style(text)):
+        elif _CONTENT_TYPE.fullmatch(text) or (name == "style" and settings.is_plain_style(text)):
             return
         elif name in _PROSE:
             self._hide(pieces, where, label if name in ("value", "content") else "", Role.TEXT)
         elif name.startswith("data-"):
             self._hide(pieces, where, name.removeprefix("data-"), Role.TEXT)
+        elif name == "style" or name in _LINKS or (name.startswith("on") and "(" in text):
+            self._code(pieces, where, is_style=name == "style")
         elif not is_stock(text):
-            self._hide(pieces, where)
+            is_prose = name not in _FOR_PROGRAMS and code.reads_as_words(text)
+            self._hide(pieces, where, role=Role.TEXT if is_prose else Role.DATA)
+
+    def _code(self, pieces: list[Piece], where: str, is_style: bool) -> None:
+        self._unseen += code.texts_in(self._source.text, pieces, where, is_style)
 
     def _hide(
         self, pieces: list[Piece], where: str, hint: str = "", role: Role = Role.DATA
@@ -223,21 +241,14 @@ def _next_cell(table: _Table, tag: re.Match[str], name: str) -> None:
 
 
 def _is_layout(name: str, value: str) -> bool:
-    if name in _LAYOUT:
-        return bool(_LAYOUT_VALUE.fullmatch(value))
-    return name not in _LINKS and name not in _PROSE and is_schema(value)
-
-
-def _is_plain_style(style: str) -> bool:
-    """Sizes, colours and the usual fonts, and nothing that could be a name or a long number."""
-    names = re.findall(r"(?<![#\w])[A-Z][\w ]*|(?<=['\"])\w[^'\"]*(?=['\"])|\d[\d -]{6,}", style)
-    return bool(_PLAIN_STYLE.fullmatch(style)) and all(map(is_stock, names))
+    is_standard = name not in _LINKS and name not in _PROSE and is_schema(value)
+    return is_standard or settings.is_setting(name, value)
 
 
 def _is_boilerplate(declaration: str) -> bool:
-    rest = re.sub(r'"([^"]*)"', lambda match: "" if is_schema(match[1]) else match[0], declaration)
-    usual = r"!doctype\s+html(?:\s+public)?\s*|!\[(?:endif|if [!\w]+)\]-*|\?xml version=[^@]{0,60}"
-    return bool(re.fullmatch(usual, rest, re.IGNORECASE))
+    usual = r"!doctype\s+html\s*|!\[(?:endif|if [!\w]+)\]-*"
+    usual += r"|\?xml(?:\s+\w+=['\"][\w.-]{1,12}['\"])+\s*\??"
+    return bool(re.fullmatch(usual, declaration, re.IGNORECASE))
 
 
 def visit(text: str, walk: Walk, where: str = "") -> str:
@@ -260,7 +271,9 @@ def parsed_texts(text: str) -> Iterator[str]:
 
 def _traverse(data: bytes, walk: Walk) -> bytes:
     text, encoding = decode(data)
-    return visit(text, walk).encode(encoding, errors="xmlcharrefreplace")
+    copy = visit(text, walk).encode(encoding, errors="xmlcharrefreplace")
+    # XHTML, as in a book, is read by XML parsers.
+    return wellformed.checked(copy, data) if walk.writing and "xmlns" in text else copy
 
 
 _FORMAT = Walked("markup.html", _traverse, sweep=lambda copy: parsed_texts(decode(copy)[0]))

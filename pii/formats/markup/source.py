@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pii.base.segments import Replacement, Segment, splice
+from pii.base.segments import Replacement, Role, Segment, splice
 from pii.formats import embedded
 from pii.formats.runs import bare, merged, spread
+from pii.formats.stock import is_schema, is_stock
 from pii.formats.walk import Walk
 
 # Whatever matches none of these is text, such as `<ines@example.com>` and broken tags.
@@ -26,6 +27,7 @@ ENTITY = re.compile(r"&(?:#[0-9]{1,8};?|#[xX][0-9a-fA-F]{1,7};?|\w[\w.-]{0,40};|
 FLOWING = re.compile(rf"{ENTITY.pattern}|[ \t\r\n]{{2,}}+|[\t\r\n]")
 URL_ESCAPE = re.compile(rf"{ENTITY.pattern}|(?:%[0-9a-fA-F]{{2}})++")
 SCRIPT_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/nrt\\])")
+LITERAL = re.compile(r'"[^"]*"|\'[^\']*\'')
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -91,6 +93,22 @@ class Source:
             within.setdefault(index, []).append(replacement)
         for index, replacements in within.items():
             self._change_piece(pieces[index], replacements)
+
+    def offer_address(self, start: int, end: int, where: str) -> None:
+        """The URI of a namespace or a DTD names a vocabulary, and has to stay a URI.
+
+        It is offered as words: a client's name is found in it, and the URI as such is no finding.
+        """
+        if not is_schema(self.text[start:end]):
+            words = [Piece(start, end, re.sub(r"[^\w@]", " ", self.text[start:end]), is_raw=True)]
+            segment = Segment(text_of(words), where, role=Role.DATA)
+            self.offer(words, segment, once=True, is_uri=True)
+
+    def offer_font(self, start: int, end: int) -> None:
+        # Word puts an @ before the name of a font for upright text.
+        pieces = self.pieces(start + self.text.startswith("@", start), end)
+        if not is_stock(text := text_of(pieces)):
+            self.offer(pieces, Segment(text, "Font", role=Role.DATA), once=True)
 
     def change(self, start: int, end: int, text: str) -> None:
         if self.walk.writing:

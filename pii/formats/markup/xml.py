@@ -9,9 +9,10 @@ from lxml import etree
 from pii.base.decoding import decode
 from pii.base.segments import Role, Segment
 from pii.formats import embedded
-from pii.formats.markup import html, svg
-from pii.formats.markup.source import ENTITY, URL_ESCAPE, Attribute, Piece, Source, text_of
+from pii.formats.markup import code, html, settings, svg, wellformed
+from pii.formats.markup.source import ENTITY, LITERAL, URL_ESCAPE, Attribute, Piece, Source, text_of
 from pii.formats.names import Names
+from pii.formats.sniffing import HEAD_BYTES
 from pii.formats.stock import is_schema, is_stock
 from pii.formats.walk import Walk, Walked
 
@@ -20,14 +21,11 @@ _INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "tspan", "font", "em
 _INLINE |= {"bold", "italic", "hi", "sub", "sup"}
 _RUNS = frozenset({"w:r", "w:t", "w:rPr", "w:pPr", "w:proofErr"})  # of Word's single-file XML
 _PROPERTIES = ("w:rPr", "w:pPr")
-_NAMESPACE = "Namespace"
-_GEOMETRY = frozenset({"d", "points", "viewBox", "transform"})
-_SCHEMAS = re.compile(r"xmlns(?::.*)?|\w+:(?:noNamespaceS|s)chemaLocation|(?:targetN|n)amespace")
+_OFFICE = re.compile(r"xmlns[^<>\s]*(?:/office/|:office:|:opendocument:|openxmlformats)")
 # Text that an editor wrapped and indented reads as one line.
 _INDENTED = re.compile(rf"{ENTITY.pattern}|\r?\n[ \t]++")
 # Feeds and exports of tickets hold whole pages, escaped or as CDATA.
 _HTML = re.compile(r"</(?:p|b|i|a|div|span|td|li|em|strong)>|<br\s?/?>", re.IGNORECASE)
-_LITERAL = re.compile(r'"([^"]*)"|\'([^\']*)\'')
 _DECLARED_NAME = re.compile(r"<!(?:DOCTYPE|ELEMENT|ATTLIST)\s+([\w:.-]+)")
 _ENTITY = re.compile(r"!ENTITY\s+([\w.-]+)\s+[\"']([^\"'&]{0,200})[\"']")
 
@@ -44,8 +42,10 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._open = [_Element("")]
-        self._asides: list[tuple[list[Piece], str, Role]] = []
+        self._asides: list[tuple[list[Piece], str]] = []
+        self._addresses: list[tuple[int, int]] = []
         self._has_svg = False
+        self._is_office = bool(_OFFICE.search(source.text, 0, HEAD_BYTES))
         self._name_places: dict[str, list[int]] = {}
 
     def visit(self) -> None:
@@ -56,9 +56,10 @@ class _Reader:
             position = match.end()
         self._open[-1].content += source.pieces(position, end)
         self._element(self._open[0], "")
-        for pieces, where, role in self._asides:
-            segment = Segment(text_of(pieces), where, role=role)
-            source.offer(pieces, segment, once=True, is_uri=where == _NAMESPACE)
+        for pieces, where in self._asides:
+            source.offer(pieces, Segment(text_of(pieces), where), once=True)
+        for span in self._addresses:
+            source.offer_address(*span, "Namespace")
         names = Names(source.walk)
         for name, starts in self._name_places.items():
             if (new := names.identifier(name, "Name of an element or attribute")) != name:
@@ -69,7 +70,7 @@ class _Reader:
         source = self._source
         if match["comment"] is not None:
             pieces = source.pieces(*match.span("comment"), is_raw=True)
-            self._asides.append((pieces, "Comment", Role.TEXT))
+            self._asides.append((pieces, "Comment"))
         elif match["cdata"] is not None:
             self._open[-1].content += source.pieces(*match.span("cdata"), None, is_raw=True)
         elif match["declaration"] is not None:
@@ -84,14 +85,16 @@ class _Reader:
         if text.startswith("?"):
             if not re.match(r"\?xml\s", text):
                 pieces = source.pieces(match.start() + 2, match.end("declaration") - 1, None, True)
-                self._asides.append((pieces, "Instruction", Role.TEXT))
+                self._asides.append((pieces, "Instruction"))
             return
         if declared := _DECLARED_NAME.match(source.text, match.start()):
             self._note_name(declared[1], declared.start(1))
-        for literal in _LITERAL.finditer(source.text, *match.span("declaration")):
-            if not is_schema(literal[0][1:-1]):
+        for literal in LITERAL.finditer(source.text, *match.span("declaration")):
+            if text.startswith("!DOCTYPE"):
+                self._addresses.append((literal.start() + 1, literal.end() - 1))
+            elif not is_schema(literal[0][1:-1]):
                 pieces = source.pieces(literal.start() + 1, literal.end() - 1)
-                self._asides.append((pieces, "Declaration", Role.TEXT))
+                self._asides.append((pieces, "Declaration"))
 
     def _tag(self, tag: re.Match[str]) -> None:
         name = tag["name"]
@@ -127,7 +130,11 @@ class _Reader:
         children = [item for item in element.content if isinstance(item, _Element)]
         has_text = any(isinstance(item, Piece) and item.text.strip() for item in element.content)
         self._attributes(element)
-        if not children:
+        if not children and self._has_svg and name in ("script", "style"):
+            is_style, pieces = name == "style", list(_flow(element))
+            for own, segment in code.texts_in(self._source.text, pieces, name.title(), is_style):
+                self._source.offer(own, segment)
+        elif not children:
             self._value(list(_flow(element)), where, element.label or name)
         elif element.name and (has_text or all(map(_is_inline, children))):
             pieces = list(_flow(element))
@@ -157,21 +164,30 @@ class _Reader:
 
     def _attributes(self, element: _Element) -> None:
         source, where = self._source, f"Element {element.name}"
-        for name, _, value, start, end in element.attributes:
+        for attribute in element.attributes:
+            name, _, value, start, end = attribute
             local = name.rpartition(":")[2]
-            if not value or is_schema(value) or (local in _GEOMETRY and _is_geometry(value)):
+            if not value or self._is_setting(name, value) or svg.blank_link(source, attribute):
                 continue
-            if _SCHEMAS.fullmatch(name):
-                # As words: a client's name is found in it, and the URI as such is no finding.
-                words = [Piece(start, end, re.sub(r"[^\w@]", " ", value), is_raw=True)]
-                self._asides.append((words, _NAMESPACE, Role.DATA))
+            if settings.NAMESPACE.fullmatch(name):
+                self._addresses.append((start, end))
+            elif settings.names_font(element.name, name):
+                source.offer_font(start, end)
             elif local in ("href", "src"):
                 self._value(source.pieces(start, end, URL_ESCAPE), where, local)
             elif value == element.label:
-                self._asides.append((source.pieces(start, end), where, Role.TEXT))
+                self._asides.append((source.pieces(start, end), where))
             else:
                 hint = (element.label or element.name) if local.lower() == "value" else local
                 self._value(source.pieces(start, end), where, hint)
+
+    def _is_setting(self, name: str, value: str) -> bool:
+        """In data, `size` or `type` may be anything. A picture or an office file says more."""
+        is_look = settings.is_setting(name, value)
+        is_look = is_look or (name == "style" and settings.is_plain_style(value))
+        if is_look and (self._has_svg or self._is_office):
+            return True
+        return is_schema(value) or (self._is_office and ":" in name and is_stock(value))
 
 
 def _label(attributes: list[Attribute]) -> str:
@@ -188,10 +204,6 @@ def _is_inline(element: _Element) -> bool:
     # In data, `<i>` may as well be an item, with fields of its own.
     children = (item for item in element.content if isinstance(item, _Element))
     return element.name.rpartition(":")[2] in _INLINE and all(map(_is_inline, children))
-
-
-def _is_geometry(value: str) -> bool:
-    return bool(re.match(r"\s*(?:[Mm][\s\d.-]|[a-z]+\(|-?[\d.]+[ ,]-?[\d.]+[ ,])", value))
 
 
 def _flow(element: _Element) -> Iterator[Piece]:
@@ -213,7 +225,8 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
     text, encoding = decode(data)
     source = Source(text, walk)
     _Reader(source).visit()
-    return source.result().encode(encoding, errors="xmlcharrefreplace")
+    copy = source.result().encode(encoding, errors="xmlcharrefreplace")
+    return wellformed.checked(copy, data) if walk.writing else copy
 
 
 def _parsed_texts(copy: bytes) -> Iterator[str]:
@@ -224,7 +237,7 @@ def _parsed_texts(copy: bytes) -> Iterator[str]:
     except etree.XMLSyntaxError:
         return  # It was no XML to begin with, and the traversal has seen all of it as text.
     for element in root.iter() if root is not None else ():
-        values = [str(value) for key, value in element.items() if key not in _GEOMETRY]
+        values = [str(v) for key, v in element.items() if not settings.is_setting(str(key), str(v))]
         for value in (element.text, element.tail, *values):
             if value and not is_schema(value) and not is_stock(value) and len(value) < 2000:
                 yield value.strip()
