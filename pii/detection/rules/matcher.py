@@ -46,7 +46,7 @@ class Matcher:
         spans: list[Span] = []
         while match := self._pattern.match(text, position):
             start, stop = match.span("v")
-            position = match.end()
+            position = max(match.end(), position + 1)  # a pattern may match nothing
             if self._check:
                 spans += self._check(text, start, stop)
             elif not self._rule.stdnum or passes_checksum(match["v"], self._rule.stdnum):
