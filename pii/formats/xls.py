@@ -9,6 +9,9 @@ import xlrd
 from pii.base.errors import ItemError
 from pii.base.segments import Role, Segment
 from pii.formats.numbers import DATE, shown
+from pii.formats.office import old_formulas
+from pii.formats.office.origins import Formula, Origins
+from pii.formats.office.references import Place
 from pii.formats.tables import cell_segments
 from pii.formats.walk import Walk, Walked
 from pii.formats.zips import LOCKED
@@ -20,12 +23,13 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
     walk.note("The copy of an XLS file holds only the values and comments of its cells.")
     copy = io.StringIO()
     book = _open(data)
+    origins = _origins(book)
     for sheet in book.sheets():
         where = f"Sheet {sheet.name}"
         name = walk.text(Segment(sheet.name, "Sheet name", role=Role.NAME, lead="\n\n"))
         rows = [[""] * sheet.ncols for _ in range(sheet.nrows)]
         for segment, (row, column) in cell_segments(_rows(book, sheet), where):
-            text = walk.text(segment)
+            text = walk.text(origins.for_cell(segment, _place(sheet, row, column)))
             is_number = sheet.cell_type(row, column) != xlrd.XL_CELL_TEXT and text == segment.text
             rows[row][column] = text if is_number else _inert(text)
         for _, note in sorted(sheet.cell_note_map.items()):
@@ -40,10 +44,31 @@ def _open(data: bytes) -> xlrd.Book:
     try:
         # Its log would print pieces of the file.
         return xlrd.open_workbook(
-            file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            logfile=io.StringIO(),
         )
     except xlrd.XLRDError as error:
         raise ItemError(LOCKED if "encrypted" in str(error) else "it is damaged") from None
+
+
+def _origins(book: xlrd.Book) -> Origins:
+    origins = Origins()
+    for place, code in old_formulas.formulas(book):
+        origins.add_formula(place, Formula(code))
+    for sheet in book.sheets():
+        for cells in _rows(book, sheet):
+            for text, (row, column) in cells.values():
+                value = sheet.cell_value(row, column)
+                number = shown(value, "") if isinstance(value, float) else ""
+                origins.add_cell(_place(sheet, row, column), text, number)
+    return origins
+
+
+def _place(sheet: xlrd.sheet.Sheet, row: int, column: int) -> Place:
+    return Place(sheet.name.casefold(), column, row + 1)
 
 
 def _rows(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Iterator[dict[int, tuple[str, _Place]]]:

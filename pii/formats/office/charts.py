@@ -5,7 +5,7 @@ import re
 from pii.base.segments import Role, Segment
 from pii.formats.office.cells import spelled
 from pii.formats.office.origins import Origins
-from pii.formats.office.package import Element, Package, ancestors, descendants, local
+from pii.formats.office.package import Element, Package, ancestors, descendants, local, with_breaks
 
 # Lists of points: of the usual charts, and of maps, funnels and other newer kinds.
 _LISTS = ("numCache", "numLit", "strCache", "strLit", "lvl")
@@ -25,7 +25,7 @@ def visit(package: Package, root: Element, where: str, origins: Origins) -> None
             value = point[0] if len(point) else point
             text, number = spelled(value.text or "", point.get("formatCode", format_code))
             if not (is_numeric and number):
-                text = value.text or ""
+                text = with_breaks(value.text or "")
             segment = Segment(text, where, label, Role.CELL) if label else Segment(text, where)
             segment = origins.for_copy(segment, number, reference)
             package.owned.add(value)

@@ -5,7 +5,7 @@ for a date of birth. So its segment names those cells as its sources, and is hid
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -26,6 +26,7 @@ _TABLE_COLUMN = re.compile(r"\[@?([^\[\]#]+)\]")
 _WORD = re.compile(r"[^\W\d_]{3,40}")
 _MOST_SOURCES = 64
 _LONGEST_NAME = 60
+_LONG_TEXT = 300
 _MOST_STEPS = 8  # of formulas that build on one another
 
 
@@ -98,7 +99,7 @@ class Origins:
             if not deeper:
                 break
             made |= deeper
-        return made
+        return _within_bounds(made)
 
     def _inputs(self, place: Place, formula: Formula, result: str) -> Iterator[str]:
         is_date = bool(_DATE.fullmatch(result))
@@ -151,6 +152,15 @@ class Origins:
 
     def _text(self, place: Place) -> str:
         return self._rows.get((place.sheet, place.row), {}).get(place.column, "")
+
+
+def _within_bounds(made: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    """A long text that every row refers to is a template. With each, it would fill memory."""
+    uses = Counter(text for inputs in made.values() for text in inputs if len(text) > _LONG_TEXT)
+    return {
+        result: tuple(text for text in inputs if uses[text] <= _MOST_SOURCES)
+        for result, inputs in made.items()
+    }
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

@@ -175,8 +175,9 @@ def _in_opendocument(root: Element) -> Iterator[_Shape]:
         if any(attribute(own, "marker-end") or attribute(own, "marker-start") for own in style)
     }
     for shape in root.iter(_DRAW):
-        kind = local(shape.tag)
-        if kind in ("connector", "frame") or attribute(shape, "style-name") in with_heads:
+        kind = local(shape.tag).replace("connector", "line")
+        is_attached = attribute(shape, "start-shape") or attribute(shape, "end-shape")
+        if kind == "frame" or is_attached or attribute(shape, "style-name") in with_heads:
             continue
         if kind == "line":
             box = _around([_length(attribute(shape, key)) for key in ("x1", "y1", "x2", "y2")])

@@ -35,7 +35,8 @@ def record(kind, data=b""):
 
 
 def xls(rows, extra=b""):
-    """One sheet in BIFF8. A float is a date, and an integer a plain number."""
+    """One sheet in BIFF8. A float is a date, an integer a plain number, and a pair a formula's
+    code with its text."""
     cells = b""
     for row, values in enumerate(rows):
         for column, value in enumerate(values):
@@ -43,6 +44,10 @@ def xls(rows, extra=b""):
             if isinstance(value, str):
                 text = struct.pack("<HB", len(value), 1) + value.encode("utf-16-le")
                 cells += record(0x204, place + text)
+            elif isinstance(value, tuple):
+                code, text = value
+                cells += record(0x6, place + struct.pack("<6xH6xH", 0xFFFF, len(code)) + code)
+                cells += record(0x207, struct.pack("<HB", len(text), 0) + text.encode())
             else:
                 cells += record(0x203, place + struct.pack("<d", value))
 
@@ -66,6 +71,15 @@ def test_the_copy_of_xls_is_csv_in_which_text_stays_text():
         "Name,Born,Id",
         "[PII_PERSON_2],1984-03-02,[PII_PERSON_3]",
         "'=1+1,1984-03-03,-5",
+    ]
+
+
+@pytest.mark.parametrize("last", [b"\x08", b"\xff"], ids=["joins", "unknown"])
+def test_a_formula_of_an_xls_names_the_cells_that_it_joins(last):
+    code = b"".join(struct.pack("<B2H", 0x44, 1, 0xC000 | column) for column in (0, 1)) + last
+    document = registry.read(xls([["A", "B", "C"], ["Ines", "Vogt", (code, "InesVogt")]]), "a.xls")
+    assert [(s.text, set(s.sources)) for s in document.segments if s.sources] == [
+        ("InesVogt", {"Ines", "Vogt"})
     ]
 
 

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pii.formats import registry
 from pii.formats.office.references import Area, areas
 from pii.run import reading
 from tests.support.jobs import ScriptedExaminer, sanitize, snapshot, write_files
@@ -117,6 +118,13 @@ def test_shared_spilled_and_chained_formulas_are_followed(published):
     more += row(4, spill) + row(5, '<c t="str"><v>kke</v></c>')
     parts, _ = published(staff(first, more=more))
     assert all("[PII_PERSON" in made(parts, place) for place in ("G2", "G3", "H3", "A4", "A5"))
+
+
+def test_a_template_is_not_stored_with_every_row():
+    rows = (row(n, f"Name{n}", formula(f"LEFT($A$1)&A{n}", f"DName{n}")) for n in range(2, 99))
+    book = xlsx({"Staff": row(1, "Dear " * 99) + "".join(rows)})
+    sources = [segment.sources for segment in registry.read(book, "a.xlsx").segments]
+    assert list(filter(None, sources)) == [(f"Name{n}",) for n in range(2, 99)]
 
 
 def test_a_source_in_another_block_is_followed(published, monkeypatch):

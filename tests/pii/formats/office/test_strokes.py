@@ -75,24 +75,31 @@ def in_old_word(lines):
     return docx(paragraph("Signed") + f"<w:p><w:r>{''.join(map(old_line, lines))}</w:r></w:p>")
 
 
-def in_writer(lines):
+def in_writer(lines, kind="line"):
     shapes = "".join(
-        f'<draw:line svg:x1="{a:.1f}pt" svg:y1="{b:.1f}pt" svg:x2="{c:.1f}pt" svg:y2="{d:.1f}pt"/>'
+        f'<draw:{kind} svg:x1="{a:.1f}pt" svg:y1="{b:.1f}pt" '
+        f'svg:x2="{c:.1f}pt" svg:y2="{d:.1f}pt"/>'
         for (a, b), (c, d) in lines
     )
     return opendocument("text", f"<text:p>Signed<draw:g>{shapes}</draw:g></text:p>")
+
+
+def in_impress(lines):
+    return in_writer(lines, "connector")
 
 
 def shapes_left(data):
     result = sanitize(data, "a.zip")
     text = all_text(b"".join(result.parts.values()).replace(b"base64,", b""))
     assert "Signed" in text
-    left = sum(map(text.count, ("<a:xfrm", "<v:line", "<draw:line", "Anchor>", "posOffset>")))
+    left = sum(map(text.count, ("<a:xfrm", "<v:line", "svg:x1", "Anchor>", "posOffset>")))
     assert (NOTE in result.document.notes) == (left == 0)
     return left
 
 
-@pytest.mark.parametrize("drawn", [on_a_slide, on_a_sheet, in_word, in_old_word, in_writer])
+@pytest.mark.parametrize(
+    "drawn", [on_a_slide, on_a_sheet, in_word, in_old_word, in_writer, in_impress]
+)
 def test_a_signature_of_lines_goes_and_ticks_and_grids_stay(drawn):
     assert shapes_left(drawn(SIGNATURE)) == 0
     assert shapes_left(drawn(TICKS)) >= len(TICKS)
