@@ -20,6 +20,8 @@ from pii.stores.records import Content, Rendering, Span, StoredBlock, Value
 
 # Shorter values turn up in any file's own markup, which says nothing of a leak.
 _SHORTEST_READ_BACK = 3
+# A longer one is a whole file in base64, and a search for it takes 40 times its size in memory.
+_LONGEST_READ_BACK = 20_000
 
 
 class CopyTask(Struct, frozen=True):
@@ -111,7 +113,8 @@ def _values_left(
         value.text
         for _, _, values in blocks
         for value in values
-        if value.detector != Detector.LITERAL and len(value.text) >= _SHORTEST_READ_BACK
+        if value.detector != Detector.LITERAL
+        and _SHORTEST_READ_BACK <= len(value.text) <= _LONGEST_READ_BACK
     }
     left = _left(TermFinder(exact=hidden), in_copy, rendered)
     holds = []
