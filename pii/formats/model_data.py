@@ -40,6 +40,7 @@ _OPAQUE = re.compile(r'\\*+"((?:[\w+/=-]|\\++(?:/|u00[23][bdfBDF])){16,}+)(?=\\*
 _REASONING = re.compile(r"thinking|[rR]easoning|signature_delta")
 _REDACTED = re.compile(r"redacted_thinking|reasoning\.encrypted")
 _NUMBERS = re.compile(rf"(?:\[{_SPACE}*+){{1,3}}+-?\d(?:[\d,\[\]-]|{_SPACE})*+")
+_QUOTED_NUMBER = re.compile(rf'\[{_SPACE}*+\\*+"\d{{1,6}}\\*+"')
 _PIECES = re.compile(
     rf'\[(?:{_SPACE}*+\\*+"[^"\n]{{0,30}}",){{0,8}}?'
     rf'{_SPACE}*+\\*+"(?:[ Ġ▁]|##|\\++u0120|\\++u2581)\w'
@@ -84,6 +85,8 @@ def _spells_text(member: re.Match[str]) -> bool:
     text, start = member.string, member.end()
     if member["probabilities"]:
         return text.startswith(("[", "{"), start)
+    if member["ids"] and _QUOTED_NUMBER.match(text, start):
+        return True
     if not (written := _NUMBERS.match(text, start)):
         return bool(member["tokens"] and _PIECES.match(text, start))
     if member["ids"]:

@@ -54,7 +54,7 @@ def _joined(parts: Iterator[Document]) -> Iterator[Document]:
 def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
     before = ahead = ""
     while True:
-        notes = []
+        notes: list[str] = []
         while len(ahead) < PIECE_CHARS + OVERLAP_CHARS and (more := _lines(file, PIECE_CHARS * 8)):
             rest = model_data.emptied(more)
             notes = [model_data.NOTE] if len(rest) < len(more) else notes

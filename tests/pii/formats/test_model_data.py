@@ -19,6 +19,7 @@ BEFORE_AND_AFTER = [
         for key in ("prompt_token_ids", "input_ids", "tokenIds", "tokens", "labels", "context")
     ),
     ({"completion_token_ids": [[5], [6, 7]]}, {"completion_token_ids": []}),
+    ({"token_ids": ["11187", "287"]}, {"token_ids": []}),
     ({"tokens": ["In", "es", " V", "og", "t"]}, {"tokens": []}),
     ({"logprobs": [-0.1, -2.5]}, {"logprobs": []}),
     ({"logprobs": {"content": PIECES, "n": None}}, {"logprobs": {"content": [], "n": None}}),
