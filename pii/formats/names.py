@@ -56,10 +56,10 @@ class Names:
         return new
 
 
-def link(walk: Walk, target: str, where: str) -> str:
+def link(walk: Walk, target: str, where: str, role: Role = Role.DATA) -> str:
     """A link's target, examined as people would read it, and still a valid URI."""
     text = unquote(target)
-    found = bare(walk.edit_once(Segment(text, where, role=Role.DATA)))
+    found = bare(walk.edit_once(Segment(text, where, role=role)))
     return quote(splice(text, found), safe=_URI_MARKS) if found else target
 
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
-from pii.base.segments import Replacement, Segment, splice
+from pii.base.segments import Replacement, Role, Segment, splice
+from pii.formats import names
 from pii.formats.runs import bare, spread
 from pii.formats.walk import Walk
 
 ACTION = "ppaction://"
+_NO_FILE = re.compile(r"#|www\.|NULL$|(?!file:)[a-z][\w+.-]+:", re.IGNORECASE)
 _HEADER_PIECE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d{1,3}|.)|[^&]+', re.DOTALL)
 _LONGEST_HEADER = 255
 _LEVEL = re.compile(r"(%\d+%?(?!\d)|%\d)")
@@ -47,6 +49,13 @@ def number_format(walk: Walk, code: str) -> str:
         return literal[0] if new == old else f'"{new}"'
 
     return _FORMAT_TEXT.sub(examined, code)
+
+
+def link(walk: Walk, target: str, where: str) -> str:
+    """A linked file's path is read as a file's name is: a folder is often named for a client."""
+    if target.startswith(ACTION):
+        return action(walk, target, where)
+    return names.link(walk, target, where, Role.DATA if _NO_FILE.match(target) else Role.NAME)
 
 
 def action(walk: Walk, code: str, where: str) -> str:

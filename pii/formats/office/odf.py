@@ -9,8 +9,7 @@ from pii.base.errors import ItemError
 from pii.base.segments import Role
 from pii.formats import zips
 from pii.formats.embedded import MEDIA_TYPES
-from pii.formats.names import link
-from pii.formats.office import freehand, odf_text, vocabulary
+from pii.formats.office import coded, freehand, odf_text, vocabulary
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import Element, Package, attribute, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
@@ -95,7 +94,7 @@ def _link(package: Package, formulas: Formulas, names: set[str], target: str, wh
     if path.startswith("#"):
         new = package.names.identifier(path[1:], where, Role.NAME)
         return target if new == path[1:] else f"#{quote(new)}"
-    return link(package.walk, target, where)
+    return coded.link(package.walk, target, where)
 
 
 def _mend(package: Package, original_names: set[str]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from pii.base.errors import ItemError, NoTextError
-from pii.formats.names import link
 from pii.formats.office import charts, coded, freehand, paragraphs, vocabulary
 from pii.formats.office.cells import Cells
 from pii.formats.office.formulas import Formulas
@@ -205,10 +204,8 @@ def _links(package: Package, relations: Relations, formulas: Formulas) -> None:
             target = relation.get("Target", "")
             if target.startswith("#") and "!" in target:
                 package.set(relation, "Target", "#" + formulas.rewritten(target[1:], "Link")[0])
-            elif target.startswith(coded.ACTION):
-                package.set(relation, "Target", coded.action(package.walk, target, "Link"))
             elif part is None:
-                package.set(relation, "Target", link(package.walk, target, "Link"))
+                package.set(relation, "Target", coded.link(package.walk, target, "Link"))
 
 
 _FORMAT = Walked("office.ooxml", _traverse, sweep=unusual_values)

@@ -8,7 +8,6 @@ from typing import cast
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment, splice
 from pii.formats import embedded
-from pii.formats.names import link
 from pii.formats.office import coded
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import (
@@ -60,7 +59,7 @@ class Values:
         self._vocabulary, self._formulas = vocabulary, formulas
         self._kinds: dict[tuple[str, str], Kind] = {}
         # Set by a format that has links into its own package.
-        self.link: Callable[[str, str], str] = partial(link, package.walk)
+        self.link: Callable[[str, str], str] = partial(coded.link, package.walk)
 
     def visit(self, root: Element, where: str) -> None:
         owned, kinds = self._package.owned, self._kinds

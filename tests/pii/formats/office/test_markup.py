@@ -65,9 +65,12 @@ FOR_THE_MODEL = {
     "merge query": in_word("<w:query w:val=\"SELECT * FROM a WHERE b = 'Zorvath'\"/>"),
     "unknown attribute": in_word('<w:novel w:thing="Ines Zorvath"/>'),
     "personal view": xlsx({"A": row(1, "x")}, book='<customWorkbookView name="Zorvath - View"/>'),
+    "linked file": deck("", rId1=("hyperlink", "file:///C:/Clients/Ines%20Zorvath/a.docx")),
+    "nearby file": in_writer('<text:a xlink:href="../Zorvath/a.odt"/>'),
     "slide's title": deck('<a:hlinkClick action="ppaction://hlinkpres?slidetitle=Zorvath"/>'),
 }
 FOR_THE_RULES = {
+    "web link": deck("", rId1=("hyperlink", "https://example.com/Zorvath")),
     "smart tag": in_word('<w:smartTag w:uri="urn:Zorvath:cases"/>'),
     "sequence": in_writer('<text:sequence text:ref-name="Zorvath"/>'),
     "table style": xlsx({"A": row(1, "x") + '<tableStyleInfo name="Zorvath"/>'}),
