@@ -81,6 +81,8 @@ def is_fixed(field: Field) -> bool:
     shape = _ANYWHERE.get(name) or (None if node.is_payload else _OUTSIDE_PAYLOADS.get(name))
     if shape is None and name == "name" and _names_a_tool(field):
         shape = _NAME
+    elif name == "name" and node.name == "agent" and "version" in node.members:
+        shape = _LOWER_NAME
     elif name in ("action", "observation") and "source" in node.members and "id" in node.members:
         shape = _WORD  # in OpenHands these name the kind of event
     return field.role is Role.TEXT and bool(shape and shape.fullmatch(field.text))

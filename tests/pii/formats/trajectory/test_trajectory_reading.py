@@ -87,3 +87,9 @@ def test_all_text_is_offered_and_only_what_is_replaced_changes_wherever_the_file
     }
     copy = trajectory.write(b"", document, Edits(replacements)).decode()
     assert copy == text.replace("SECRET", "<X_1>")
+
+
+def test_the_name_of_an_agent_is_fixed_and_that_of_a_clerk_is_not():
+    agents = [{"agent": {"name": "terminus-2", "version": "2.0"}}, {"agent": {"name": "ivogt"}}]
+    fixed = {segment.text: segment.fixed for segment in read(json.dumps(agents)).segments}
+    assert (fixed["terminus-2"], fixed["ivogt"]) == (True, False)
