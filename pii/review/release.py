@@ -14,6 +14,7 @@ from typing import IO
 from pii.base.errors import InputError, OutputError
 from pii.base.platforms import literal_path, patiently
 from pii.base.status import Status
+from pii.detection import rules
 from pii.review import report
 from pii.review.caveats import caveats
 from pii.review.desk import Desk, awaits_review
@@ -68,6 +69,9 @@ def open_points(desk: Desk) -> list[str]:
         points.append(f"Quarantined items without a verdict: {waiting:,}.")
     if unfinished := sum(item.status in (Status.NOT_RUN, Status.EXAMINED) for item in items):
         points.append(f"Items that the run did not finish: {unfinished:,}.")
+    unwritten = sum(item.unwritten for item in items)
+    if unwritten and desk.job.rules_version != rules.version():
+        points.append(f"Items of an earlier Hushmark that need another run: {unwritten:,}.")
     points += _open_in_sample(rounds(desk))
     if broken_at := desk.store.log.check().broken_at:
         points.append(f"The audit log is broken at entry {broken_at:,}.")

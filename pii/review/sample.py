@@ -7,12 +7,15 @@ from enum import StrEnum
 from fractions import Fraction
 from math import ceil
 
+from msgspec.structs import replace
+
 from pii.base.errors import InputError
 from pii.base.status import Status
 from pii.review.bound import size_for_target, upper_bound
 from pii.review.current import Current
 from pii.review.desk import Desk
 from pii.review.leaks import as_drawn, hides_more
+from pii.run.naming import name_items
 from pii.stores.audit import Event
 from pii.stores.decisions import Approval, Decision, SampleMark, Subject
 from pii.stores.records import Content, Item
@@ -138,7 +141,12 @@ def draw_sample(
 def _seen(desk: Desk, ids: list[str]) -> list[Approval]:
     current = desk.caught_up()
     current.expect_many()
-    return [current.of(desk.content(item)).seen(item)[0] for item in map(desk.item, ids)]
+    items = [desk.item(id) for id in ids]
+    if any(item.name for item in items):
+        # The stored names may not have followed the last decision yet.
+        names = name_items(current.state, current.tokens())
+        items = [replace(item, name=names.get(item.id, "")) for item in items]
+    return [current.of(desk.content(item)).seen(item)[0] for item in items]
 
 
 def mark(desk: Desk, item_id: str, leaking: bool, note: str = "") -> Decision:

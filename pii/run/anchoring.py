@@ -66,7 +66,8 @@ def _placed(action: Action) -> Iterator[Placed]:
     elif isinstance(action, SampleMark):
         yield action.seen
     elif isinstance(action, DrawBox):
-        yield from (action, *action.words)
+        yield action
+        yield from action.words
     elif isinstance(action, TextAction) and action.place:
         yield action
 

@@ -100,6 +100,8 @@ class Rulings:
         """The reviewer's last word on whether a content may go out, even if it has lapsed."""
         number, own = self._last_verdict(content.digest, items)
         if own is None or isinstance(own, Approval):
+            # An approval counts only if the reviewer knew of the file inside.
+            number = number if own and HoldReason.NESTED in own.reasons else -1
             inner = (self._last_verdict(digest, ()) for digest in _nested_in(content))
             if any(later > number and isinstance(one, HoldReason) for later, one in inner):
                 return HoldReason.NESTED

@@ -26,7 +26,8 @@ def _add_digests_to_ledger(db: Database) -> None:
     for path, one in files.items():
         of_text = path.startswith("sanitize/") and texts.get((one.edition, path.split("/")[-1]))
         files[path] = one._replace(digest=of_text or copies.get(one.edition, ""))
-    facts = dict(db.rows("SELECT name, record FROM facts WHERE name IN ('job', 'output digest')"))
+    query = "SELECT name, record FROM facts WHERE name IN ('job', 'output digest')"
+    facts: dict[str, bytes] = dict(db.rows(query))
     if "output digest" in facts and (corpus := unpack(facts["job"], Job).out) in files:
         files[corpus] = files[corpus]._replace(digest=unpack(facts["output digest"], str))
     ledger.record(files)

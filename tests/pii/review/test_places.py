@@ -19,7 +19,7 @@ from pii.review import pages
 from pii.review.desk import StillLeakingError
 from pii.review.sample import draw_sample, mark
 from pii.run import pipeline, reading
-from pii.stores.decisions import Hide, Keep
+from pii.stores.decisions import Approve, Hide, Keep
 from tests.support import office, pdfs
 from tests.support.desks import reviewed
 
@@ -248,3 +248,11 @@ def test_a_file_that_leaks_cannot_be_approved_inside_another(tmp_path):
         hide_here(job, "mail.eml", SENTENCE, 1)
         job.desk.approve([job.item("letter.docx").id])
         assert job.publish().statuses == {Status.OK: 3}
+
+
+def test_an_approval_that_knew_nothing_of_a_rejected_attachment_does_not_let_it_out(tmp_path):
+    with reviewed(tmp_path, NESTED) as job:
+        from_another_machine, _ = job.desk.seen(job.item("mail.eml"), job.desk.current())
+        job.desk.reject([job.item("letter.docx").id])
+        job.desk.decide(Approve([from_another_machine]))
+        assert job.item("mail.eml").reason is HoldReason.NESTED

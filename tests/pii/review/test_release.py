@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pii.base.errors import OutputError
 from pii.base.findings import PiiType
-from pii.base.status import Mode
+from pii.base.status import Mode, Status
 from pii.review.release import StillOpenError, open_points, release
 from pii.review.report import shown_log
 from pii.review.sample import draw_sample, mark
@@ -227,3 +227,10 @@ def test_a_run_records_the_types_that_its_model_can_find(tmp_path, ner):  # noqa
     job = sanitize(source, tmp_path / "out", mode=Mode.STERILIZE).totals.job
     assert PiiType.PERSON in job.model_types
     assert PiiType.CREDENTIAL not in job.model_types
+
+
+def test_copies_that_an_upgrade_cannot_write_stop_the_release(job):
+    job.clear_queue()
+    job.desk.store.save_job(replace(job.desk.job, rules_version="an earlier one"))
+    job.desk.store.save_items([replace(job.item("plain.txt"), status=Status.ERROR, unwritten=True)])
+    assert open_points(job.desk) == ["Items of an earlier Hushmark that need another run: 1."]

@@ -173,3 +173,10 @@ def test_a_leaking_item_is_approved_only_once_more_of_it_is_hidden(job, missed):
     job.desk.approve(minutes)
     job.publish()
     assert job.item("minutes.txt").status is Status.OK
+
+
+def test_a_name_that_was_hidden_just_before_the_draw_is_no_leak(job):
+    job.desk.decide(Hide("agenda", PiiType.OTHER))
+    draw_sample(job.desk)
+    job.publish()
+    assert latest_round(job.desk).leaks == 0
