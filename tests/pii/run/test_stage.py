@@ -170,7 +170,7 @@ def test_new_rules_redo_a_file(folder, monkeypatch):
 def test_a_missing_store_file_or_copy_is_written_again(folder):
     before = snapshot(folder.run({"a.txt": MAIL}).folder)
     next(folder.out.glob("sanitize/*/*")).unlink()
-    (folder.out / "files/a.txt").write_text("cut")
+    (folder.out / "files/a.txt").unlink()
     output = folder.run()
     assert "reused" not in output.record("a.txt")
     assert {path: data for path, data in snapshot(folder.out).items() if "summary" not in path} == {
