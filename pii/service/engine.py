@@ -22,9 +22,9 @@ from pii.formats.pieces import plain_document
 from pii.run import semantic
 from pii.run.decide import Block, Outcome, decide
 from pii.run.known import known_from
-from pii.run.pipeline import PIPELINE_VERSION
 from pii.run.reading import Original, Part, read_part
 from pii.run.rulebook import Rulebook
+from pii.run.upgrade import PIPELINE_VERSION
 from pii.stores.packing import unpack
 from pii.stores.records import Stats, Value
 from pii.stores.vault import Issued, Vault, Wanted
