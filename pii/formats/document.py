@@ -75,6 +75,8 @@ class Budget:
 
     unpacked_bytes: int = 0
     depth: int = 0
+    # Only a quick sample of its own text is wanted: no nested files, no OCR, and no copy later.
+    skims: bool = False
 
     def unpack(self, size: int) -> None:
         self.unpacked_bytes += size

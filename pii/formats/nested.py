@@ -85,7 +85,7 @@ class Parent:
 
     def nest(self, data: bytes, name: str, where: str) -> Child | None:
         """Read a file inside this one. None if it is empty, or cannot be read and is left out."""
-        if not data:
+        if not data or self.budget.skims:
             return None
         try:
             inner = registry.read(data, name, self.budget)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import msgpack
 
 from pii.base.errors import ItemError
-from pii.base.segments import Role, Segment
+from pii.base.segments import Role, Segment, encodable
 from pii.formats.document import Box, Budget, Document, Edits, PageView
 from pii.formats.image import paint
 from pii.formats.image.words import rect_of, spans_under
@@ -21,9 +21,12 @@ from pii.formats.pdf.source import batches, bookmarks, opened
 from pii.formats.pdf.writer import CopyWriter
 
 _NOTE = "The pages are images with searchable text. Forms are flat; links and scripts are gone."
+_SKIMMED_PAGES = 3
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
+    if budget.skims:
+        return _skimmed(data)
     parent = Parent(budget, notes=[_NOTE])
     with opened(data) as pdf:
         count, outline = len(pdf), bookmarks(pdf)
@@ -45,6 +48,13 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     title_segment = read_properties(data, parent)
     attachments = list(read_attachments(data, pins, parent))
     return parent.document("pdf", msgpack.encode(Layout(pages, title_segment, marks, attachments)))
+
+
+def _skimmed(data: bytes) -> Document:
+    with opened(data) as pdf:
+        pages = (pdf[index] for index in range(min(len(pdf), _SKIMMED_PAGES)))
+        texts = [page.get_textpage().get_text_bounded() for page in pages]
+    return Document("pdf", [Segment(encodable(text.replace("\r\n", "\n"))) for text in texts])
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
