@@ -53,7 +53,7 @@ def sanitize(
 def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
     """Run with progress on stderr, and say how it ended."""
     from pii.run.pipeline import examiner_for, run
-    from pii.run.survey import language_warnings
+    from pii.run.languages import language_warnings
 
     for warning in plan.warnings:
         say(warning)

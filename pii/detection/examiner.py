@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from pii.base.errors import HushmarkError
-from pii.base.findings import Detection
+from pii.base.findings import Detection, PiiType
 from pii.base.segments import Segment
 
 Block = Sequence[Segment]
@@ -64,6 +64,10 @@ class Examiner(Protocol):
     @property
     def chars_per_second(self) -> float:
         """A rough speed, for the estimate before a run."""
+
+    @property
+    def types(self) -> frozenset[PiiType] | None:
+        """What it can find, for the report to name the rest. None where that is not known."""
 
     def start(self) -> None:
         """Load the model or reach the server. Calling it again does nothing."""

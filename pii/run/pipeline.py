@@ -1,18 +1,17 @@
 """A run, from a plan to a published output."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
-from pii.base.errors import CancelledError, HushmarkError, RecallError
-from pii.base.findings import PiiType
+from pii.base.errors import CancelledError, RecallError
 from pii.base.policy import Preset
 from pii.base.status import Mode, Status
 from pii.detection import recurrence, rules
 from pii.detection.examiner import Examiner
-from pii.run import index
+from pii.run import index, upgrade
 from pii.run.bastion import take_over
 from pii.run.corpus_files import files_of
 from pii.run.detect import Detect
@@ -30,8 +29,6 @@ from pii.stores.records import Job, JobKind
 from pii.stores.vault import timestamp
 from pii.stores.workspace import Workspace
 
-# Raise this when formats or the pipeline change what they find, so that no old result is reused.
-PIPELINE_VERSION = 2
 RULES_ONLY = "flag:rules-only"
 
 
@@ -63,8 +60,9 @@ def run(
     job = replace(
         remote.connect(plan.job, examiner, monitor) if examiner else plan.job,
         sterilizer=examiner.name if examiner else RULES_ONLY,
-        model_types=_findable(examiner) if examiner else None,
+        model_types=sorted(examiner.types) if examiner and examiner.types else None,
         rules_version=rules.version(),
+        pipeline_version=upgrade.PIPELINE_VERSION,
         sanitized_at=timestamp(),
         stopped="the run was interrupted",
     )
@@ -101,19 +99,6 @@ def _has_to_settle(job: Job) -> bool:
     return job.kind is JobKind.SESSIONS and job.preset is Preset.TRAJECTORIES
 
 
-def _findable(examiner: Examiner) -> list[PiiType] | None:
-    """The types that the report need not warn of. A service does not say which they are."""
-    from pii.detection.recall.choose import chosen_model
-    from pii.detection.recall.spans import SpanExaminer
-
-    if examiner.name.startswith("sterilize:llm"):
-        return sorted(PiiType)
-    with suppress(HushmarkError):
-        if isinstance(examiner, SpanExaminer) and (model := chosen_model()):
-            return sorted(model.types)
-    return None
-
-
 def _open(job: Job) -> Workspace:
     store = Workspace(job.id)
     if store.fact("job", Job) is None:
@@ -134,7 +119,7 @@ def _prepare_output(job: Job, store: Workspace, monitor: Monitor) -> None:
 
 
 def _settings(job: Job, examiner: Examiner | None) -> str:
-    versions = PIPELINE_VERSION, rules.version(), recurrence.VERSION
+    versions = upgrade.PIPELINE_VERSION, rules.version(), recurrence.VERSION
     chosen = job.mode, job.verify, job.scope, job.vault_dir, job.preset, job.policy
     return fingerprint(versions, chosen, examiner and examiner.key)
 

@@ -75,6 +75,7 @@ class ScriptedExaminer:
 
     name = "sterilize:scripted"
     chars_per_second = 1e6
+    types = None
 
     def __init__(self, names=(), verifier_sees=(), fails_on=None, key="scripted"):
         self.names = names if isinstance(names, dict) else dict.fromkeys(names, PiiType.PERSON)

@@ -20,7 +20,7 @@ from pii.review.desk import Desk
 from pii.run import decide
 from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus
 from pii.run.publish import republish
-from pii.run.survey import language_warnings
+from pii.run.languages import language_warnings
 from pii.run.to_corpus import write_passed
 from pii.sources import corpus
 from pii.stores.decisions import Hide
@@ -96,7 +96,7 @@ def test_a_type_that_is_off_stays_whole_and_switches_off_no_other(tmp_path):
 
 @pytest.mark.parametrize("piped", [False, True])
 def test_prose_that_the_model_cannot_read_is_told_before_the_run(tmp_path, monkeypatch, piped):
-    monkeypatch.setattr(choose, "chosen_model", lambda: catalog()[-1])
+    monkeypatch.setattr(choose, "chosen_model", lambda: catalog()[-2])
     asked = "Der Antrag wurde gestern von der Leiterin abgelehnt."
     given = lines(trajectory(asked), *[trajectory("Scan it")] * 299)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
