@@ -175,9 +175,15 @@ class Decider:
         if not sources:
             return []
         hidden = derived.hidden_in(self._segments, self._findings)
-        # A source in another block is judged alone, by the rules and by what the item knows.
+        # A source in another block is judged alone: by the rules, by what the item knows, and by
+        # the text that a reviewer hid at any place.
         if others := [Segment(source) for source in sorted(sources - hidden.keys())]:
-            block = Block(others, Detection(rules.find(others)), self._block.content)
+            hides = [
+                Ruling(number, replace(action, place=None))
+                for number, action in self._block.rulings
+                if isinstance(action, Hide)
+            ]
+            block = Block(others, Detection(rules.find(others)), self._block.content, rulings=hides)
             hidden |= derived.hidden_in(others, Decider(block, self._book)._findings)
         return self._accepted(list(derived.find(self._segments, hidden)), [])
 
