@@ -14,10 +14,10 @@ from typing import IO
 from pii.base.errors import InputError, OutputError
 from pii.base.platforms import literal_path, patiently
 from pii.base.status import Status
-from pii.detection import rules
 from pii.review import report
 from pii.review.caveats import caveats
 from pii.review.desk import Desk, awaits_review
+from pii.review.janitor import deleted_if_killed
 from pii.review.sample import Round, latest_round, percent, rounds
 from pii.run import index
 from pii.run.corpus_files import files_of
@@ -29,6 +29,7 @@ from pii.run.publish import output_lock, publish
 from pii.run.staging import staging
 from pii.run.to_corpus import passed_lines
 from pii.run.to_folder import copy_path
+from pii.run.upgrade import RUN_AGAIN, needs_run
 from pii.stores.audit import Event
 from pii.stores.records import JobKind
 from pii.stores.workspace import Workspace
@@ -64,14 +65,12 @@ class _Copy:
 
 def open_points(desk: Desk) -> list[str]:
     """What stands in the way of a release, each as a sentence."""
-    items, points = desk.store.items(), []
+    items = desk.store.items()
+    points = [RUN_AGAIN] if needs_run(desk.job) else []
     if waiting := sum(map(awaits_review, items)):
         points.append(f"Quarantined items without a verdict: {waiting:,}.")
     if unfinished := sum(item.status in (Status.NOT_RUN, Status.EXAMINED) for item in items):
         points.append(f"Items that the run did not finish: {unfinished:,}.")
-    unwritten = sum(item.unwritten for item in items)
-    if unwritten and desk.job.rules_version != rules.version():
-        points.append(f"Items of an earlier Hushmark that need another run: {unwritten:,}.")
     points += _open_in_sample(rounds(desk))
     if broken_at := desk.store.log.check().broken_at:
         points.append(f"The audit log is broken at entry {broken_at:,}.")
@@ -82,17 +81,22 @@ def _open_in_sample(drawn: list[Round]) -> Iterator[str]:
     if not drawn:
         return
     latest = drawn[-1]
-    # A draw by count after a round with leaks does not do away with that round's target.
-    binding = (one.draw.target for one in reversed(drawn) if one is latest or one.leaks)
-    target = next(filter(None, binding), None)
+    # An easier draw does not do away with the target of a round that found leaks or missed it.
+    binding = (
+        one.draw
+        for one in drawn
+        if one is latest or one.leaks or (one.misses_target and not one.unread)
+    )
+    missed = next((draw for draw in binding if latest.misses(draw)), None)
     if latest.is_outdated:
         yield "The sample is out of date, and needs a new draw."
     elif latest.unread:
         yield f"Items of the sample that are unread: {len(latest.unread):,}."
-    elif target and latest.misses(target):
+    elif missed and missed.target:
         yield (
-            f"The sample missed its target of under {percent(target)} leaking. That needs a new "
-            "draw, once the leaks are fixed."
+            f"The sample missed its target of under {percent(missed.target)} leaking, at "
+            f"{percent(missed.confidence)} confidence. That needs a new draw, once the leaks are "
+            "fixed."
         )
     if unmended := len({id for one in drawn for id in one.unmended}):
         yield f"Items that were marked as leaking, and pass with no more hidden: {unmended:,}."
@@ -198,7 +202,7 @@ def _write(pieces: Iterable[bytes], name: str, create: Create, monitor: Monitor)
 
 @contextmanager
 def _bundle(store: Workspace, to: Path) -> Iterator[Create]:
-    with staging(store, to) as staged:
+    with staging(store, to) as staged, deleted_if_killed(staged):
         if _is_zip(to):
             with zipfile.ZipFile(staged, "x") as archive:
                 yield lambda name: archive.open(_member(name), "w", force_zip64=True)

@@ -3,6 +3,7 @@
 import random
 import secrets
 from dataclasses import dataclass
+from dataclasses import replace as change
 from enum import StrEnum
 from fractions import Fraction
 from math import ceil
@@ -10,6 +11,7 @@ from math import ceil
 from msgspec.structs import replace
 
 from pii.base.errors import InputError
+from pii.base.findings import HoldReason
 from pii.base.status import Status
 from pii.review.bound import size_for_target, upper_bound
 from pii.review.current import Current
@@ -29,7 +31,7 @@ MAX_SEED = 999_999_999
 class Reading(StrEnum):
     UNREAD = "unread"  # also one that was clean, and of which less is hidden since
     CLEAN = "clean"
-    LEAKING = "leaking"  # it was marked so, or more of it was hidden after the draw
+    LEAKING = "leaking"  # it was marked so, or it was held back or more of it hidden after the draw
     GONE = "gone"  # it changed or went, so what was drawn cannot be read
 
 
@@ -79,10 +81,12 @@ class Round:
 
     @property
     def misses_target(self) -> bool:
-        return self.misses(self.draw.target)
+        return self.misses(self.draw)
 
-    def misses(self, target: float | None) -> bool:
-        return target is not None and self.share >= Fraction(str(target))
+    def misses(self, aim: Draw) -> bool:
+        """Whether it falls short of a draw's target, at that draw's confidence."""
+        share = change(self, draw=replace(self.draw, confidence=aim.confidence)).share
+        return aim.target is not None and share >= Fraction(str(aim.target))
 
     @property
     def claim(self) -> str:
@@ -213,7 +217,10 @@ class _Job:
         content = self._content(id)
         if content is None or content.digest != seen.subject.digest:
             return False
-        return hides_more(seen, self._current.of(content), self._items[id].name)
+        now = self._current.of(content)
+        # It passed when it was drawn, and to hold it back is to hide all of it.
+        is_held = isinstance(self._current.state.rulings.verdict(content, now.item_ids), HoldReason)
+        return is_held or hides_more(seen, now, self._items[id].name)
 
     def _passes(self, drawn: Subject) -> bool:
         content = self._content(drawn.item)

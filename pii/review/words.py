@@ -96,7 +96,7 @@ def why(item: Item) -> str:
     if item.reason and item.status is Status.QUARANTINED:
         return _HOLDS[item.reason]
     if item.status in (Status.NOT_RUN, Status.EXAMINED):
-        return NOT_RUN
+        return item.error or NOT_RUN
     return item.error
 
 

@@ -15,6 +15,7 @@ from pii.run.pool import Work
 from pii.run.reading import read_unchanged
 from pii.run.rulings import Local
 from pii.run.state import JobState
+from pii.run.upgrade import as_read_today, needs_run
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Rendering, Span, StoredBlock, Value
 
@@ -34,6 +35,7 @@ class CopyTask(Struct, frozen=True):
     file: bytes
     data: bytes | None  # the original, where no file holds it
     declared: list[str]  # terms to look for in the copy's markup too, where no segment shows them
+    is_from_earlier: bool  # an earlier Hushmark read it
 
     @property
     def last(self) -> bool:
@@ -56,11 +58,13 @@ def copy_works(state: JobState, content: Content) -> Iterator[Work[CopyTask]]:
     # One that is on record already gets here only once a reviewer has approved the item with it.
     on_record = {hold.detail for _, hold in content.result.holds} if content.result else set()
     declared = [] if content.format in registry.SPLICED else state.book.declared.keys() - on_record
+    original = item.path, item.file, data
+    is_from_earlier = risky and needs_run(state.job)
     blocks = []
     for block in state.store.blocks(content):
         blocks.append((block, state.store.rendering(content.id, block.number)))
         if block.document:
-            task = CopyTask(content, blocks, local, item.path, item.file, data, sorted(declared))
+            task = CopyTask(content, blocks, local, *original, sorted(declared), is_from_earlier)
             yield Work(task, item.size * len(blocks) // content.blocks, risky)
             blocks = []
 
@@ -89,6 +93,8 @@ def write_copy(task: CopyTask, shared: None = None) -> Copy:
     document, edits = assemble(blocks, task.local)
     is_spliced = document.format in registry.SPLICED
     original = b"" if is_spliced else task.data or read_unchanged(task.file, task.content.digest)
+    if task.is_from_earlier:
+        document = as_read_today(document, original, task.name)
     data = registry.write(original, document, edits)
     texts = [edits.text_of(document, index) for index in range(len(document.segments))]
     holds = []

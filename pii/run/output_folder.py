@@ -96,6 +96,20 @@ class OutputFolder:
             return False
         return True
 
+    def by_edition(self) -> dict[str, dict[str, Written]]:
+        editions: dict[str, dict[str, Written]] = {}
+        for path, written in self._written.items():
+            editions.setdefault(written.edition, {})[path] = written
+        return editions
+
+    def text_of(self, path: str) -> str:
+        return Path(self._full(path)).read_bytes().decode()
+
+    def stage_from(self, path: str) -> BinaryIO:
+        with self.stage() as staged, Path(self._full(path)).open("rb") as file:
+            shutil.copyfileobj(file, staged)
+        return staged
+
     def holds_only(self, paths: Iterable[str]) -> bool:
         return self._written.keys() <= set(paths)
 

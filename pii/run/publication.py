@@ -13,6 +13,7 @@ from pii.run.pool import ITEM_WEIGHT, Pool, most_processes, worth_processes
 from pii.run.progress import Monitor, Phase
 from pii.run.settle import settle
 from pii.run.state import JobState, Tokens
+from pii.run.upgrade import NEEDS_RUN
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Item, Span
 
@@ -63,8 +64,8 @@ class Publication:
                         text_digest.update(copy.text)
                         chars += copy.chars
                         if task.last:
-                            self._note(id, chars=chars, copy_digest=digest.hexdigest())
-                            self._note(id, text_digest=text_digest.hexdigest())
+                            self.note(id, chars=chars, copy_digest=digest.hexdigest())
+                            self.note(id, text_digest=text_digest.hexdigest())
                         yield task, copy
                     if task.last:
                         digest, text_digest = hashlib.sha256(), hashlib.sha256()
@@ -74,11 +75,12 @@ class Publication:
 
     def _withhold(self, id: str, copy: Copy | ItemError) -> None:
         if isinstance(copy, ItemError):
-            self._errors[id] = f"its copy could not be written: {copy}"
+            waits = str(copy) == NEEDS_RUN
+            self._errors[id] = NEEDS_RUN if waits else f"its copy could not be written: {copy}"
         elif result := self.state.contents[id].result:
-            self._note(id, holds=list(dict.fromkeys(result.holds + copy.holds)))
+            self.note(id, holds=list(dict.fromkeys(result.holds + copy.holds)))
 
-    def _note(self, id: str, **facts: object) -> None:
+    def note(self, id: str, **facts: object) -> None:
         content = self.state.contents[id]
         if content.result:
             self.state.contents[id] = replace(content, result=replace(content.result, **facts))
@@ -88,8 +90,8 @@ class Publication:
             return item
         content = self.state.contents.get(item.content)
         if error := self._errors.get(item.content):
-            item = replace(item, status=Status.ERROR, reason=None, name="")
-            return replace(item, error=error, unwritten=True)
+            status = Status.NOT_RUN if error == NEEDS_RUN else Status.ERROR
+            return replace(item, status=status, reason=None, name="", error=error, unwritten=True)
         if item.unwritten:
             item = replace(item, error="", unwritten=False)
         if content is None or content.result is None:

@@ -1,10 +1,10 @@
 """Publishing to a folder: the store, the copies, the index and the summary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from pii.base.errors import OutputError
 from pii.base.status import Status
@@ -13,6 +13,7 @@ from pii.run.hand_edits import ChangedCopyError
 from pii.run.naming import name_items
 from pii.run.output_folder import OutputFolder
 from pii.run.publication import Publication
+from pii.run.upgrade import needs_run
 from pii.stores.records import Item, Job, JobKind
 
 
@@ -27,6 +28,15 @@ class _Targets:
     @property
     def paths(self) -> list[str]:
         return self.texts + self.copies
+
+
+class _Kept(NamedTuple):
+    """A file of the output that is still right, and where it belongs now."""
+
+    staged: BinaryIO
+    paths: list[str]
+    edition: str
+    digest: str
 
 
 def copy_path(job: Job, item: Item) -> str | None:
@@ -58,6 +68,8 @@ def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
     if job.kind is not JobKind.EXTRACT_STORE:
         publication.names = name_items(state, publication.tokens)
     targets = _targets(publication)
+    with state.store.db.transaction():
+        kept = dict(_kept(folder, publication, targets)) if needs_run(job) else {}
     stale = {id: to for id, to in targets.items() if not _is_current(folder, publication, id, to)}
     current = [*reports(job), *_paths(to for id, to in targets.items() if id not in stale)]
     if stale or not folder.holds_only(current):
@@ -68,7 +80,9 @@ def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
     folder.refuse_if_foreign([*reports(job), *_paths(stale.values())])
     folder.claim(_paths(stale.values()))
     try:
-        withheld = _write(folder, publication, stale)
+        for file in (file for files in kept.values() for file in files):
+            folder.place(*file)
+        withheld = _write(folder, publication, {i: to for i, to in stale.items() if i not in kept})
     finally:
         folder.record_finished()
     if withheld:
@@ -94,6 +108,31 @@ def _targets(publication: Publication) -> dict[str, _Targets]:
         if path := copy_path(job, item):
             targets[content.id].copies.append(path)
     return targets
+
+
+def _kept(
+    folder: OutputFolder, publication: Publication, targets: dict[str, _Targets]
+) -> Iterator[tuple[str, list[_Kept]]]:
+    """Takes over the files that an earlier Hushmark wrote and that need no change, since this one
+    may not be able to write them. It yields those that have to move to other names."""
+    editions, state = folder.by_edition(), publication.state
+    for id, to in targets.items():
+        if _is_current(folder, publication, id, to):
+            continue
+        written = editions.get(to.edition, {})
+        good = [p for p, one in written.items() if one.digest and folder.is_current(p, to.edition)]
+        text = next((path for path in good if path in to.texts), "")
+        copy = next((path for path in good if path not in to.texts), "") if to.copies else text
+        if not copy or (to.texts and not text):
+            continue
+        publication.note(id, copy_digest=written[copy].digest)
+        if text:
+            publication.note(id, text_digest=written[text].digest, chars=len(folder.text_of(text)))
+        state.store.save_contents([state.contents[id]])
+        if not set(to.copies) <= set(good):
+            moves = [(text, to.texts), (copy, to.copies)] if text else [(copy, to.copies)]
+            staged = ((folder.stage_from(old), new, written[old].digest) for old, new in moves)
+            yield id, [_Kept(file, new, to.edition, digest) for file, new, digest in staged]
 
 
 def _paths(targets: Iterable[_Targets]) -> list[str]:

@@ -27,8 +27,11 @@ Type = Annotated[PiiType, typer.Option("--type", case_sensitive=False, metavar="
 @contextmanager
 def desk_of(context: typer.Context) -> Iterator["Desk"]:
     from pii.review.desk import Desk
+    from pii.run.upgrade import RUN_AGAIN, needs_run
 
     with closing(Desk.open(context.obj)) as desk:
+        if needs_run(desk.job) and not desk.job.handed_over:
+            say(RUN_AGAIN)
         yield desk
 
 
@@ -75,7 +78,8 @@ def publish(desk: "Desk") -> None:
             "`hushmark review OUT list` then brings the output in line."
         ) from None
     say(wording.outcome(totals, "item"))
-    if totals.statuses[Status.ERROR] and (left := sum(i.unwritten for i in desk.store.items())):
+    items = desk.store.items() if totals.statuses[Status.ERROR] else []
+    if left := sum(item.unwritten and item.status is Status.ERROR for item in items):
         say(
             f"Copies that could not be written, and are out of the output: {left:,}. If the "
             "source is unplugged, the next decision, release or run with it brings them back."

@@ -47,7 +47,7 @@ def standing(item: Item) -> Standing:
         case Status.ERROR:
             return Standing("error", Tone.DANGER, "Failed", item.error)
         case Status.NOT_RUN:
-            return Standing("waiting", Tone.MUTED, "Not examined yet")
+            return Standing("waiting", Tone.MUTED, "Not examined yet", item.error)
 
 
 def whereabouts(item: Item) -> str:
@@ -57,7 +57,7 @@ def whereabouts(item: Item) -> str:
 
 
 def without_text(item: Item) -> str:
-    if item.status is Status.NOT_RUN:
+    if item.status is Status.NOT_RUN and not item.error:
         return "It can be opened once a run has examined it."
     return f"{item.error[:1].upper()}{item.error[1:].rstrip('.')}.\nNothing of it is in the output."
 

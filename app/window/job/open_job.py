@@ -12,6 +12,7 @@ from app.window.kit.background import Latest, in_background
 from pii.review.desk import Desk
 from pii.review.sample import Round, latest_round
 from pii.run.publish import is_published
+from pii.run.upgrade import needs_run
 from pii.stores.decisions import Decision
 from pii.stores.records import Job
 
@@ -26,6 +27,7 @@ class Snapshot(NamedTuple):
     listing: Listing
     next_undo: Decision | None
     next_redo: Decision | None
+    needs_run: bool  # an earlier Hushmark examined it, and it can be run here
 
 
 class Opened(NamedTuple):
@@ -40,7 +42,9 @@ def open_desk(job_id: str) -> Opened:
 
 
 def _snapshot(desk: Desk, earlier: Listing) -> Snapshot:
-    return Snapshot(desk.job, earlier.updated(desk.store), desk.next_undo(), desk.next_redo())
+    job, listing = desk.job, earlier.updated(desk.store)
+    is_due = needs_run(job) and not job.handed_over
+    return Snapshot(job, listing, desk.next_undo(), desk.next_redo(), is_due)
 
 
 class OpenJob(QObject):

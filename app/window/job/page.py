@@ -16,10 +16,12 @@ from app.window.job.open_job import Opened, OpenJob
 from app.window.job.sidebar import Sidebar
 from app.window.job.verdicts import VerdictBar, Verdicts
 from app.window.kit.dialogs import tell
+from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.viewer.viewer import Viewer
 from pii.review import words
 from pii.review.drops import DropGroup
+from pii.run.upgrade import RUN_AGAIN
 from pii.stores.decisions import Decision, Place, TextAction, subjects
 from pii.stores.records import Item
 
@@ -44,6 +46,8 @@ class JobPage(QSplitter):
         self.clerk = Clerk(self, self.job)
         self.elsewhere = Elsewhere(opened.desk, self.clerk.take_text)
         self.verdict.add_strip(self.elsewhere)
+        self.upgrade = Banner(commands.button(Command.RUN))
+        self.verdict.add_strip(self.upgrade)
         self._edits = Edits(self.clerk, self.focus, self._can_edit)
         self._lay_out()
         self._connect()
@@ -124,6 +128,7 @@ class JobPage(QSplitter):
             self.sidebar.items.setFocus()
 
     def _show_job(self) -> None:
+        self.upgrade.say(RUN_AGAIN if self.job.now.needs_run else "", Tone.WARNING)
         now = self.job.now
         self.sidebar.show_state(now.listing, self.job.round)
         for command, decision in ((Command.UNDO, now.next_undo), (Command.REDO, now.next_redo)):

@@ -57,7 +57,7 @@ class PolicyDialog(Dialog):
         )
         self.patterns = EntryList(
             "Pattern",
-            "Regular expressions, in RE2 syntax, for your own kinds of identifier.",
+            "Regular expressions for your own kinds of identifier, such as staff numbers.",
             r"EMP-\d{6}",
             PiiType.ID_NUMBER,
         )

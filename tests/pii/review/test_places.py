@@ -5,7 +5,7 @@ import random
 import zipfile
 from email import message_from_bytes
 from email.message import EmailMessage
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 from msgspec.structs import replace
@@ -18,7 +18,8 @@ from pii.formats.document import Box
 from pii.review import pages
 from pii.review.desk import StillLeakingError
 from pii.review.sample import draw_sample, mark
-from pii.run import pipeline, reading
+from pii.run import reading
+from pii.run.upgrade import PIPELINE_VERSION
 from pii.stores.decisions import Approve, Hide, Keep
 from tests.support import office, pdfs
 from tests.support.desks import reviewed
@@ -60,9 +61,10 @@ def renamed(job, old, new):
 @pytest.fixture
 def upgrade(monkeypatch):
     """Runs a job again, as a version whose formats make other segments of the same bytes."""
+    versions = count(PIPELINE_VERSION + 1)
 
     def run(job, change):
-        monkeypatch.setattr(pipeline, "PIPELINE_VERSION", pipeline.PIPELINE_VERSION + 1)
+        monkeypatch.setattr("pii.run.upgrade.PIPELINE_VERSION", next(versions))
 
         def read(part, original=reading._document):
             document = original(part)

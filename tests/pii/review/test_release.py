@@ -11,13 +11,15 @@ from msgspec.structs import replace
 
 from pii.base.errors import OutputError
 from pii.base.findings import PiiType
-from pii.base.status import Mode, Status
+from pii.base.status import Mode
+from pii.review.desk import Desk
 from pii.review.release import StillOpenError, open_points, release
 from pii.review.report import shown_log
-from pii.review.sample import draw_sample, mark
+from pii.review.sample import draw_sample, latest_round, mark
 from pii.run.hand_edits import ChangedCopyError, discard_changes
 from pii.run.output_folder import BusyError
 from pii.run.publish import is_published, output_lock
+from pii.run.upgrade import RUN_AGAIN
 from pii.stores.decisions import Approve, Hide
 from tests.support.desks import FILES, PLANTED, reviewed
 from tests.support.jobs import PROJECT, sanitize, snapshot, write_files
@@ -105,13 +107,25 @@ def test_a_copy_that_was_edited_is_neither_overwritten_nor_released(job, tmp_pat
 
 
 @pytest.mark.parametrize("name", ["bundle.zip", "bundle"])
-def test_what_a_killed_release_left_goes_with_the_next_publication(job, tmp_path, name):
+def test_a_killed_release_leaves_nothing(job, tmp_path, name):
     dying = (
         "import os, sys, pathlib; from pii.review import release, report;"
         "report.render = lambda *_: os._exit(9);"
         "release.release(sys.argv[1], pathlib.Path(sys.argv[2]), override=True)"
     )
     command = [sys.executable, "-c", dying, job.id, str(tmp_path / name)]
+    # Reading its output waits for all of its processes.
+    assert subprocess.run(command, cwd=PROJECT, timeout=120, capture_output=True).returncode == 9
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out"]
+
+
+def test_what_a_power_cut_left_goes_with_the_next_publication(job, tmp_path):
+    dying = (
+        "import os, sys, pathlib; from pii.run.staging import staging, Workspace;"
+        "cut = staging(Workspace(sys.argv[1]), pathlib.Path(sys.argv[2]));"
+        "cut.__enter__().mkdir(); os._exit(9)"
+    )
+    command = [sys.executable, "-c", dying, job.id, str(tmp_path / "bundle")]
     assert subprocess.run(command, cwd=PROJECT, timeout=120).returncode == 9
     assert list(tmp_path.glob("*.part"))
     assert not is_published(job.desk.store)
@@ -149,6 +163,25 @@ def test_a_leak_that_an_earlier_version_let_pass_stops_the_release(job):
     assert open_points(job.desk) == [
         "Items that were marked as leaking, and pass with no more hidden: 1."
     ]
+
+
+@pytest.mark.parametrize("easier", [{"target": 0.5}, {"target": 0.01, "confidence": 0.5}])
+def test_an_easier_round_does_not_stand_in_for_one_that_missed(tmp_path, easier):
+    with reviewed(tmp_path, {f"{n}.txt": f"Minutes, part {n}." for n in range(12)}) as job:
+        read_sample(job)
+        job.desk.decide(Hide("part 7", PiiType.OTHER))
+        read_sample(job, **easier)
+        assert "under 1% leaking, at 95% confidence" in open_points(job.desk)[0]
+        read_sample(job)
+        assert open_points(job.desk) == []
+
+
+@pytest.mark.parametrize("hold_back", [Desk.reject, Desk.quarantine])
+def test_a_sampled_item_that_is_held_back_counts_as_a_leak(job, hold_back):
+    first, *_ = draw_sample(job.desk).readings
+    hold_back(job.desk, [first])
+    mark(job.desk, first, leaking=False)
+    assert latest_round(job.desk).leaks == 1
 
 
 def test_the_first_lines_say_what_nobody_read(job, tmp_path):
@@ -229,8 +262,8 @@ def test_a_run_records_the_types_that_its_model_can_find(tmp_path, ner):  # noqa
     assert PiiType.CREDENTIAL not in job.model_types
 
 
-def test_copies_that_an_upgrade_cannot_write_stop_the_release(job):
+@pytest.mark.parametrize("earlier", [{"rules_version": "other"}, {"pipeline_version": 1}])
+def test_the_findings_of_an_earlier_version_stop_the_release(job, earlier):
     job.clear_queue()
-    job.desk.store.save_job(replace(job.desk.job, rules_version="an earlier one"))
-    job.desk.store.save_items([replace(job.item("plain.txt"), status=Status.ERROR, unwritten=True)])
-    assert open_points(job.desk) == ["Items of an earlier Hushmark that need another run: 1."]
+    job.desk.store.save_job(replace(job.desk.job, **earlier))
+    assert open_points(job.desk) == [RUN_AGAIN]

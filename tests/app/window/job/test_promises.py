@@ -1,6 +1,9 @@
 """The window shows what the output holds, and says what nobody checked."""
 
+from contextlib import closing
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from app.window.kit.dialogs import Message
 from app.window.review.policy import PolicyDialog
@@ -10,6 +13,8 @@ from pii.base.policy import load_policy
 from pii.review.caveats import caveats
 from pii.review.forget import forget_job
 from pii.run.locate import require_job
+from pii.run.upgrade import RUN_AGAIN
+from pii.stores.workspace import Workspace
 from tests.support.desks import reviewed
 from tests.support.jobs import ScriptedExaminer, sanitize, write_files
 from tests.support.window import open_dialog
@@ -32,6 +37,17 @@ def test_hiding_here_says_where_else_the_text_shows(user, tmp_path):
         user.wait_for_output()
         assert user.page.elsewhere.isHidden()
         assert b"kestrel" not in b"".join(job.output.copies.values()).lower()
+
+
+def test_a_job_of_an_earlier_version_asks_for_a_run(user, tmp_path):
+    job = sanitize(write_files(tmp_path / "in", {"a.txt": "Hello."}), tmp_path / "out").totals.job
+    with closing(Workspace(job.id)) as store:
+        store.save_job(replace(job, pipeline_version=1))
+    user.open(job.out)
+    assert user.page.upgrade.text() == RUN_AGAIN
+    user.press("Ctrl+R")
+    user.until(lambda: user.page and user.page.upgrade.isHidden())
+    user.wait_for_output()
 
 
 def test_a_name_that_another_job_reveals_leaves_the_copy_too(user, tmp_path):
