@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Role, encodable, splice
+from pii.formats import deltas
 
 MAX_DEPTH = 200
 
@@ -17,7 +18,8 @@ _TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|(-?[0-9][0-9.eE+-]*+)|([][{
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|.)", re.DOTALL)
 _OPENING = re.compile(r"\s*+[\[{]")
 _EMBEDDED = re.compile(r'\{\s*+"')
-_LINE = re.compile(r"[^\n]+")
+_LINE = re.compile(r"([^\n]+)")
+_EVENT_LINE = re.compile(r'(?:[^\n{]*?\bdata: ?(?=\{"))?([^\n]+)')
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 # Each failed parse costs the length of the string, so the tries are counted.
 _MAX_FALSE_STARTS = 20
@@ -70,12 +72,13 @@ def leaves(text: str) -> list[Leaf] | None:
         return walk.leaves
     plain_from = counted = 0
     number = 1
-    for line in _LINE.finditer(text):
-        if is_json(line[0]):
-            walk.plain(text[plain_from : line.start()], plain_from, (), "", "")
-            number += text.count("\n", counted, line.start())
-            walk.line, counted, plain_from = number, line.start(), line.end()
-            walk.value(text, line.start(), line.end(), (), _Container("", ""), 0)
+    for line in (_EVENT_LINE if deltas.is_streamed(text) else _LINE).finditer(text):
+        if is_json(line[1]):
+            start, end = line.span(1)
+            walk.plain(text[plain_from:start], plain_from, (), "", "")
+            number += text.count("\n", counted, start)
+            walk.line, counted, plain_from = number, start, end
+            walk.value(text, start, end, (), _Container("", ""), 0)
             walk.line = number + 1
     if not plain_from:
         return None
@@ -130,7 +133,7 @@ class _Walk:
                 top = stack.pop()
 
     def plain(self, text: str, offset: int, quotes: Quotes, path: str, hint: str) -> None:
-        if text and not text.isspace():
+        if text and (hint in deltas.KEYS or not text.isspace()):
             self.leaves.append(Leaf(text, Role.TEXT, path, hint, self.line, quotes, offset))
 
     def _scalar(self, token: re.Match[str], quotes: Quotes, top: _Container, depth: int) -> None:

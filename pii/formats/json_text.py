@@ -1,12 +1,12 @@
 """JSON and JSON Lines, examined as decoded strings. The copy keeps every other byte."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Role, Segment
-from pii.formats import json_leaves, model_data
+from pii.formats import deltas, json_leaves, model_data
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.json_leaves import Leaf
 from pii.formats.pieces import PIECE_CHARS, plain_document
@@ -29,16 +29,14 @@ def _parse(text: str, encoding: str, first_line: int) -> Document:
     leaves = json_leaves.leaves(text)
     if leaves is None:
         return plain_document(text, encoding)
-    segments = [_segment(group, first_line) for group in _groups(leaves)]
+    segments = [_segment(group, first_line) for group in _groups(text, leaves)]
     return Document(FORMAT, segments, text.encode(), encoding=encoding)
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
     text = document.layout.decode()
     if edits.replacements:
-        groups = list(_as_read(json_leaves.leaves(text) or (), document.segments))
-        if list(map(_text, groups)) != [s.text for s in document.segments]:
-            raise ItemError("it was read by another version of Hushmark; run the job again")
+        groups = _leaves_by_segment(text, document.segments)
         changes = (_in_leaves(groups[index], own) for index, own in edits.replacements.items())
         text = json_leaves.rewrite(text, chain.from_iterable(changes))
     return text.encode(document.encoding, errors="replace")
@@ -48,17 +46,35 @@ def read_back(copy: bytes, document: Document) -> list[Segment]:
     return parse(copy.decode(document.encoding), document.encoding).segments
 
 
-def _groups(leaves: Iterable[Leaf]) -> Iterator[list[Leaf]]:
+def _leaves_by_segment(text: str, segments: Sequence[Segment]) -> list[list[Leaf]]:
+    leaves = json_leaves.leaves(text) or []
+    texts = [segment.text for segment in segments]
+    for grouping in (_groups(text, leaves), _as_read(leaves, segments)):
+        if list(map(_text, groups := list(grouping))) == texts:
+            return groups
+    raise ItemError("it was read by another version of Hushmark; run the job again")
+
+
+def _groups(text: str, leaves: Sequence[Leaf]) -> Iterator[list[Leaf]]:
     """A key is one segment however often it is used, and so is a text that is kept as a list of
-    lines, as in a notebook."""
+    lines, as in a notebook, and an answer that was streamed."""
+    values = ((leaf.path, leaf.hint, leaf.text, leaf.role is Role.TEXT) for leaf in leaves)
+    streams = deltas.streams(text, values)
+    streamed = {number for stream in streams.values() for number in stream}
     keys: dict[str, list[Leaf]] = {}
     lines: list[Leaf] = []
-    for leaf in leaves:
-        if lines and not _is_next_line(lines, leaf):
+    for number, leaf in enumerate(leaves):
+        if number not in streamed and _is_blank(leaf):
+            continue
+        if lines and (number in streamed or not _is_next_line(lines, leaf)):
             yield lines
             lines = []
-        if leaf.role is Role.KEY:
-            keys.setdefault(leaf.text, [leaf])
+        if number in streams:
+            yield [leaves[piece] for piece in streams[number]]
+        elif number in streamed:
+            continue
+        elif leaf.role is Role.KEY:
+            keys.setdefault(leaf.text, []).append(leaf)
         else:
             lines.append(leaf)
     if lines:
@@ -72,7 +88,7 @@ def _as_read(leaves: Sequence[Leaf], segments: Sequence[Segment]) -> Iterator[li
     for leaf in leaves:
         if leaf.role is Role.KEY:
             keys.setdefault(leaf.text, []).append(leaf)
-    values = (leaf for leaf in leaves if leaf.role is not Role.KEY)
+    values = (leaf for leaf in leaves if leaf.role is not Role.KEY and not _is_blank(leaf))
     for segment in segments:
         group = keys.get(segment.text, []) if segment.role is Role.KEY else []
         missing = 0 if group else len(segment.text)
@@ -80,6 +96,10 @@ def _as_read(leaves: Sequence[Leaf], segments: Sequence[Segment]) -> Iterator[li
             group.append(value)
             missing -= len(value.text)
         yield group
+
+
+def _is_blank(leaf: Leaf) -> bool:
+    return leaf.role is Role.TEXT and leaf.text.isspace()
 
 
 def _is_next_line(lines: list[Leaf], leaf: Leaf) -> bool:

@@ -18,6 +18,8 @@ _NOBODY = re.compile(
     r"|unknown|owner|microsoft|openpyxl|python-(?:docx|pptx)|apache poi|tc=\{[0-9a-f-]{36}\}",
     re.IGNORECASE,
 )
+# Word numbers its own bookmarks. Any other long number may be someone's.
+_BOOKMARK = re.compile(r"#?[_ ]?(?:Toc|Ref|Hlk)\d{9,10}")
 _BOUNDARY = re.compile(r"_[0-9a-f]{2}_|_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
@@ -40,7 +42,7 @@ def is_stock(name: str) -> bool:
         is_short = all(len(word) <= 2 and word.isascii() for word in strange)
         is_counted = bool(numbers) and len("".join(numbers)) <= (6 if words else 4)
         return (is_short and is_counted and " " not in name.strip()) or not (words or numbers)
-    return len(numbers) <= 1 or len("".join(numbers)) <= 8
+    return len("".join(numbers)) <= 8 or bool(_BOOKMARK.fullmatch(name))
 
 
 def is_nobody(author: str) -> bool:

@@ -2,7 +2,7 @@
 
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
-from pii.formats import json_text, model_data
+from pii.formats import deltas, json_text, model_data
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.pieces import plain_document
 
@@ -12,7 +12,8 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     if not text.strip():
         raise NoTextError("empty")
     # JSON goes by many extensions: .traj, .har, .ipynb, .log.
-    return (json_text.parse if starts_like_json(text) else parse)(text, encoding)
+    is_json = starts_like_json(text) or deltas.is_streamed(text)
+    return (json_text.parse if is_json else parse)(text, encoding)
 
 
 def starts_like_json(text: str) -> bool:

@@ -11,6 +11,7 @@ from pii.detection.rules import (
     numbers,
     people,
     phones,
+    pieces,
 )
 from pii.detection.rules.catalog import Span
 from pii.detection.rules.fields import Field
@@ -25,6 +26,7 @@ SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
     "cookies": credentials.cookies,
     "email": network.email,
     "encoded-file": files.encoded_file,
+    "entries": pieces.entries,
     "handle": people.handle,
     "host": hosts.host,
     "iban": numbers.iban,

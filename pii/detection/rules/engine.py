@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pii.base.controls import shown
 from pii.base.findings import Finding, PiiType
 from pii.base.segments import Role, Segment
-from pii.detection.rules import encoded
+from pii.detection.rules import encoded, files
 from pii.detection.rules.catalog import index_of, regex, rules, words
 from pii.detection.rules.cues import rules_for_hint
 from pii.detection.rules.folding import MASK, fold
@@ -43,6 +43,7 @@ def _find(segments: Sequence[Segment]) -> list[Finding]:
     texts = [segment.text for segment in segments]
     findings = _in_texts(texts, _LAYERS_OF_ENCODING)
     findings = [f for f in findings if not _is_excused(f, segments[f.segment])]
+    findings += list(files.later_lines(segments, findings))
     findings += _by_hints(segments)
     return _one_each(findings)
 

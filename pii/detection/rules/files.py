@@ -1,20 +1,26 @@
 """Files that text carries in base64 or hex. No detector reads them, so each goes whole."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
+from pii.base.findings import Finding
+from pii.base.segments import Segment
 from pii.detection.rules.catalog import Span, regex
 from pii.detection.rules.credentials import looks_random
 from pii.detection.rules.encoded import text_in, text_in_base64
 from pii.detection.rules.technical import is_labelled_digest
 
 # The rules that find such a file. Each finds it again wherever it stands.
-FILE_RULES = frozenset({"data-uri", "encoded-file", "encoded-lines"})
+FILE_RULES = frozenset({"data-uri", "encoded-bytes", "encoded-file", "encoded-lines"})
 
 _SHORTEST_LINE = 60
 _DIGEST_WIDTHS = (64, 96, 128)
 _SAMPLE = 400
+_MOST_COLUMNS = 16
 _RUN = re.compile(r"[A-Za-z0-9+/_-]+=*")
+_LINE = re.compile(r"(?!\d+\Z)(?:[A-Za-z0-9+/]{2}[A-Za-z0-9+/=]{2})+")
 _HEX = re.compile(r"(?:0?x)?((?:[0-9a-f]{2})+|(?:[0-9A-F]{2})+)[0-9A-Fa-f]?")
 # Those whose first bytes are too regular to look random: ZIP, OLE, PDF, pictures and gzip.
 _STARTS = (
@@ -39,6 +45,21 @@ def encoded_file(text: str, start: int, end: int) -> Sequence[Span]:
     first = next(line for line in lines if line[1] - line[0] == telling[1] - telling[0])
     is_escaped = text.startswith("\\x", max(first[0] - 1, 0))  # as PostgreSQL writes bytes
     return ((first[0] - is_escaped, lines[-1][1]),)
+
+
+def later_lines(segments: Sequence[Segment], findings: Sequence[Finding]) -> Iterator[Finding]:
+    """Where each line of a file is a paragraph or a cell, the last is too short to tell by."""
+    for found in findings:
+        above = segments[found.segment]
+        if found.detector != "encoded-file" or found.end - found.start != len(above.text):
+            continue
+        if not _is_full((found.start, found.end)) or found.end % 4 or above.text.endswith("="):
+            continue
+        later = range(found.segment + 1, min(found.segment + _MOST_COLUMNS, len(segments)))
+        index = next((n for n in later if segments[n].hint == above.hint), None)
+        line = "" if index is None or segments[index].fixed else segments[index].text
+        if index and _LINE.fullmatch(line) and len(line) <= found.end and _is_last_line(line):
+            yield replace(found, segment=index, start=0, end=len(line))
 
 
 def _is_full(line: Span) -> bool:

@@ -28,6 +28,11 @@ FLOWING = re.compile(rf"{ENTITY.pattern}|[ \t\r\n]{{2,}}+|[\t\r\n]")
 URL_ESCAPE = re.compile(rf"{ENTITY.pattern}|(?:%[0-9a-fA-F]{{2}})++")
 SCRIPT_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[/nrt\\])")
 LITERAL = re.compile(r'"[^"]*"|\'[^\']*\'')
+# No public vocabulary is named after a mailbox, an IP address or a machine inside a company.
+_IN_ADDRESS = re.compile(
+    r"(?P<private>(?<![\w.+-])[\w.+-]++@[\w.-]++|(?<=//)\d{1,3}(?:\.\d{1,3}){3}"
+    r"|(?<=//)[\w.-]+\.(?:local|internal|intranet|corp|lan)(?![\w.-]))|[^\w@]"
+)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -100,7 +105,8 @@ class Source:
         It is offered as words: a client's name is found in it, and the URI as such is no finding.
         """
         if not is_schema(self.text[start:end]):
-            words = [Piece(start, end, re.sub(r"[^\w@]", " ", self.text[start:end]), is_raw=True)]
+            text = _IN_ADDRESS.sub(lambda part: part["private"] or " ", self.text[start:end])
+            words = [Piece(start, end, text, is_raw=True)]
             segment = Segment(text_of(words), where, role=Role.DATA)
             self.offer(words, segment, once=True, is_uri=True)
 

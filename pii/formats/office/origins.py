@@ -155,12 +155,25 @@ class Origins:
 
 
 def _within_bounds(made: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    """A long text that every row refers to is a template. With each, it would fill memory."""
+    """A long text that every row refers to would fill memory, so each keeps only its own part."""
     uses = Counter(text for inputs in made.values() for text in inputs if len(text) > _LONG_TEXT)
     return {
-        result: tuple(text for text in inputs if uses[text] <= _MOST_SOURCES)
+        result: _distinct(
+            part
+            for text in inputs
+            for part in ((text,) if uses[text] <= _MOST_SOURCES else _around(result, text))
+        )
         for result, inputs in made.items()
     }
+
+
+def _around(result: str, text: str) -> Iterator[str]:
+    """The stretches of `text` that a result may be cut from. A long result has its values whole."""
+    words = result.lower().split() if len(result) <= _LONG_TEXT else []
+    lowered = text.lower()
+    for at in (lowered.find(word) for word in dict.fromkeys(words[:1] + words[-1:])):
+        if at >= 0:
+            yield text[max(0, at - _LONGEST_NAME) : at + 2 * _LONGEST_NAME]
 
 
 def _distinct(texts: Iterable[str]) -> tuple[str, ...]:

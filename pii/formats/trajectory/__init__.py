@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
 from pii.base.segments import Segment
-from pii.formats import json_leaves, json_text, model_data, sniffing, stream
+from pii.formats import deltas, json_leaves, json_text, model_data, sniffing, stream
 from pii.formats import text as plain
 from pii.formats.document import Budget, Document, Edits
 from pii.formats.trajectory.fields import fields
@@ -28,7 +28,7 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     if not text.strip():
         raise NoTextError("empty")
     is_json = plain.starts_like_json(text) or sniffing.suffix_of(name) in _SUFFIXES
-    return parse(text, encoding) if is_json else plain.parse(text, encoding)
+    return (parse if is_json or deltas.is_streamed(text) else plain.parse)(text, encoding)
 
 
 def parse(text: str, encoding: str, first_line: int = 1) -> Document:
@@ -53,9 +53,9 @@ def write(data: bytes, document: Document, edits: Edits) -> bytes:
     changes = []
     for index, replacements in edits.replacements.items():
         text = document.segments[index].text
-        for spot in layout.spots(index):
+        for spot, own in layout.in_fields(index, text, replacements):
             leaf = json_leaves.Leaf(text, spot.role, "", "", 0, spot.quotes, spot.offset)
-            changes.append((leaf, layout.in_field(index, replacements)))
+            changes.append((leaf, own))
     return json_leaves.rewrite(layout.text, changes).encode(document.encoding, errors="replace")
 
 

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role, encodable
+from pii.formats import deltas
 from pii.formats.json_leaves import MAX_DEPTH, Quotes
 from pii.formats.trajectory import embedded
 from pii.formats.trajectory.embedded import Number, Parsed
@@ -139,7 +140,7 @@ class _Walk:
     def string(self, field: Field) -> None:
         text, position, before = field.text, 0, field.before
         if "{" not in text and not text.startswith("["):
-            if text and not text.isspace():
+            if text and (field.key in deltas.KEYS or not text.isspace()):
                 self.fields.append(field)
             return
         # In the file itself, offsets count from the file's start and not from this text's.

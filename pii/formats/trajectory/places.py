@@ -28,7 +28,7 @@ class Places:
     formats' own keys, and `*` for any other."""
 
     def __init__(self, document: Document, edits: Edits | None) -> None:
-        self._layout = Layout.of(document)
+        self._layout, self._segments = Layout.of(document), document.segments
         self._keys = {
             segment.text: edits.text_of(document, index)
             for index, segment in enumerate(document.segments)
@@ -38,8 +38,8 @@ class Places:
         self._escapes: dict[Quotes, tuple[list[int], list[int]]] = {}
 
     def of(self, segment: int, start: int, end: int) -> Iterator[Place]:
-        (span,) = self._layout.in_field(segment, [Replacement(start, end, "")])
-        for spot in self._layout.spots(segment):
+        text, whole = self._segments[segment].text, [Replacement(start, end, "")]
+        for spot, (span,) in self._layout.in_fields(segment, text, whole):
             start, end = spot.offset + span.start, spot.offset + span.end
             if not spot.quotes:  # a number, counted from its first digit
                 start, end = span.start, span.end

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role, Segment
+from pii.formats import deltas
 from pii.formats.trajectory import identifiers, structure
 from pii.formats.trajectory.fields import Field, fields
 from pii.formats.trajectory.turns import Voice, where_of
@@ -29,14 +30,21 @@ class Part(NamedTuple):
     segment: Segment
     fields: list[Field]
     is_picture: bool = False  # then the segment is only a label for the field
+    is_streamed: bool = False  # then it is its fields, one after another
 
 
 def parts(text: str, first_line: int = 1) -> list[Part]:
     spoken: list[Part] = []
     details: dict[tuple[str, str, Role], Part] = {}
     names: dict[tuple[str, Role], Part] = {}
-    for field in fields(text, first_line):
-        if structure.says_nothing(field):
+    read = fields(text, first_line)
+    streams = deltas.streams(text, map(_value, read))
+    streamed = {number for stream in streams.values() for number in stream}
+    for number, field in enumerate(read):
+        if number in streams:
+            spoken.append(_joined([read[piece] for piece in streams[number]]))
+        is_blank = field.role is Role.TEXT and field.text.isspace()
+        if number in streamed or is_blank or structure.says_nothing(field):
             continue
         marks = identifiers.marks(field)
         if field.role is Role.KEY or (not marks and structure.is_fixed(field)):
@@ -55,6 +63,17 @@ def parts(text: str, first_line: int = 1) -> list[Part]:
         else:
             spoken.append(_spoken(field, marks))
     return [*spoken, *details.values(), *names.values()]
+
+
+def _value(field: Field) -> tuple[str, str, str, bool]:
+    # JSON inside a string has only that string's path.
+    path = ".".join(step for step in (*field.node.path, field.node.name) if isinstance(step, str))
+    return path, "" if field.role is Role.KEY else field.name, field.text, field.role is Role.TEXT
+
+
+def _joined(pieces: list[Field]) -> Part:
+    whole = replace(pieces[0], text="".join(piece.text for piece in pieces))
+    return Part(_spoken(whole, identifiers.marks(whole)).segment, pieces, is_streamed=True)
 
 
 def _name(field: Field, marks: tuple[Mark, ...]) -> Segment:

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from pii.formats import registry
 from pii.formats.office.references import Area, areas
 from pii.run import reading
+from tests.pii.review.test_places import hide_here
+from tests.support.desks import reviewed
 from tests.support.jobs import ScriptedExaminer, sanitize, snapshot, write_files
 from tests.support.office import docx, find, opendocument, paragraph, relations, row, xlsx, xml
 from tests.support.planted import all_text, unzipped
@@ -221,3 +223,18 @@ def test_a_reference_moves_with_its_cell_unless_it_is_held(column, line, down, i
     line += 0 if is_held else down
     expected = [Area("it's", range(column, column + 1), range(line, line + 1))]
     assert list(areas(f"LOG10('It''s'!{name})&\"B2\"*VAT", "own", 0, down)) == expected
+
+
+def test_what_many_rows_cut_from_a_long_cell_is_traced(published):
+    long = "Filler text. " * 30 + "Her SSN is 536-90-4399."
+    cut = (row(n, formula(f"MID($A$1,409,4)&{n}", f"4399 no. {n}")) for n in range(2, 99))
+    _, text = published(xlsx({"Staff": row(1, long) + "".join(cut)}))
+    assert "4399" not in text
+
+
+def test_a_cell_hidden_at_its_place_is_followed_into_another_block(tmp_path, monkeypatch):
+    monkeypatch.setattr(reading, "BLOCK_SEGMENTS", 3)
+    with reviewed(tmp_path, {"a.xlsx": staff(formula("LOWER(F2)&1", "business1"))}) as job:
+        hide_here(job, "a.xlsx", "Business")
+        job.publish()
+        assert "business1" not in all_text(job.output.copies["a.xlsx"])
