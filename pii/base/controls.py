@@ -12,6 +12,8 @@ _CONTROL = re.compile(
     r"|(?P<gap>\[[0-9;?]{0,20}+[A-HJSTdfhlr]|\](?:8;[^;\s]{0,60}|[0-7]);))"
     r"|(?P<end>\x1b\\|\x07)"
 )
+# Bold and underlined letters, as `man` writes them.
+_OVERSTRIKE = re.compile(r"(?<=(.))\x08\1|_\x08")
 _WIDE = re.compile(rf"(?:[^\x00]{_NUL}){{4,}}+")
 _ONE_NUL = re.compile(_NUL)
 _SIGNS = ("\x1b", "\\u001", "\\x1", "\\033", "\\e[", "#033", "^[[")
@@ -42,11 +44,13 @@ class Shown:
 
 def shown(text: str) -> Shown | None:
     """None for a text that has no control codes."""
-    if "\x1b" not in text and "\0" not in text and "\\" not in text and "[" not in text:
+    if not any(map(text.__contains__, "\x1b\0\b\\[")):
         return None
     codes = []
     if any(sign in text for sign in _SIGNS):
         codes += [(*code.span(), " " if code.lastgroup else "") for code in _CONTROL.finditer(text)]
+    if "\b" in text:
+        codes = _apart(sorted([*codes, *((*one.span(), "") for one in _OVERSTRIKE.finditer(text))]))
     if any(sign in text for sign in _NUL_SIGNS):
         nuls = (nul for run in _WIDE.finditer(text) for nul in _ONE_NUL.finditer(text, *run.span()))
         codes = _apart(sorted([*codes, *((*nul.span(), "") for nul in nuls)]))

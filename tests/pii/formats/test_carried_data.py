@@ -73,3 +73,9 @@ def test_a_namespace_loses_a_mailbox_or_a_private_machine(tmp_path):
 def test_a_long_number_makes_no_stock_name():
     assert all(map(is_stock, ("Picture 12", "_Toc123456789", "_Hlk536904399")))
     assert not any(map(is_stock, ("Table 536904399", "item-4111111111111111")))
+
+
+@pytest.mark.parametrize("struck", ["{0}\b{0}", "_\b{0}"])
+def test_a_value_in_overstruck_letters_is_found(tmp_path, struck):
+    log = "a plain line\n" * 900 + "".join(map(struck.format, "ines@example.org"))
+    assert b"[PII_EMAIL_1]" in copies(tmp_path, {"a.log": log})["a.log"]
