@@ -4,11 +4,11 @@ BIN := .venv/bin
 PINS := packaging/constraints.txt
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS)
 
-.PHONY: run test lint bench dist dist-test pins
+.PHONY: run test lint bench model dist dist-test pins
 
 run: .venv/.app
 	@sh packaging/system-packages.sh run
-	-@$(BIN)/hushmark models install --if-none
+	-@$(BIN)/hushmark models install
 	@$(BIN)/hushmark sample
 
 test: lint
@@ -20,14 +20,21 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --cache-dir .mypy_cache/packaging packaging/*.py
+	$(BIN)/mypy --cache-dir .mypy_cache/packaging packaging/*.py packaging/model
 	$(BIN)/lint-imports
 
 # DATA is an optional folder of real text; ONLY names some of the benchmarks.
 bench: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m tests.benchmarks $(ONLY) $(if $(DATA),--data '$(DATA)')
 
-# MODEL is a model to bundle. TORCH_INDEX is where Linux gets a torch without CUDA.
+# Trains hushmark-1 on the labelled text in DATA, and carries on from build/model/ if it was stopped.
+# Without the two variables, Linux spends half the time giving memory back and asking for it again.
+model: .venv/.dev
+	@test -n '$(DATA)' || { echo "Name the data, as docs/training.md describes: make model DATA=FOLDER" >&2; exit 1; }
+	MALLOC_MMAP_THRESHOLD_=4000000000 MALLOC_TRIM_THRESHOLD_=4000000000 PYTHONPATH=packaging \
+		$(BIN)/python -m model '$(DATA)'
+
+# MODEL is a model to bundle in place of hushmark-1. TORCH_INDEX is where Linux gets a torch without CUDA.
 dist: $(if $(TORCH_INDEX),.venv/.cpu-torch) .venv/.dev
 	@sh packaging/system-packages.sh dist
 	$(BIN)/python packaging/build.py $(if $(MODEL),--model '$(MODEL)')

@@ -16,14 +16,13 @@ _ICON_PIXELS = 1024
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="bundle this installed model, or one that was exported")
+    parser.add_argument("--model", help="bundle this installed or exported model, not our own")
     model = parser.parse_args().model
 
     _refuse_cuda()
     shutil.rmtree(STAGED, ignore_errors=True)
     STAGED.mkdir(parents=True)
-    if model:
-        _stage_model(model)
+    _stage_model(model)
     _stage_icons()
     _freeze()
     if sys.platform == "linux":
@@ -41,16 +40,19 @@ def _refuse_cuda() -> None:
         )
 
 
-def _stage_model(model: str) -> None:
+def _stage_model(model: str | None) -> None:
     from pii.base.errors import HushmarkError
     from pii.detection.recall.catalog import catalog
+    from pii.detection.recall.checkpoint import OWN_MODEL
+    from pii.detection.recall.install import install
     from pii.detection.recall.transfer import export_model, import_model
 
     def quietly(name: str, done: int, total: int) -> None:
         pass
 
-    exported = Path(model)
     try:
+        model = model or install(OWN_MODEL, quietly).model.name
+        exported = Path(model)
         if not exported.is_file():
             exported = STAGED / "model.zip"
             export_model(model, exported, quietly)

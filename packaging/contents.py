@@ -113,7 +113,10 @@ def excluded_imports() -> list[str]:
 
 def data() -> Iterator[Entry]:
     """Hushmark's resources, and the data of libraries that PyInstaller has no hook for."""
-    yield from _tree(PROJECT / "resources", "resources")
+    # The bundled copy of a model holds all that the project's own folder of it does.
+    bundled = [f"resources/{folder.name}/*" for folder in (STAGED / "models").glob("*")]
+    resources = _tree(PROJECT / "resources", "resources")
+    yield from (entry for entry in resources if not (bundled and matches(entry[0], bundled)))
     yield from _tree(STAGED / "models", "resources/models")
     for name, pattern in (
         ("rapidocr", "rapidocr/models/PP-OCRv6_*"),

@@ -7,8 +7,8 @@ set -eu
 wanted="libegl1 libgl1 libglib2.0-0 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1
   libxcb-shape0 libxcb-image0 libxcb-render-util0 libdbus-1-3 libfontconfig1 fonts-dejavu-core"
 case $1 in
-test) wanted="$wanted xvfb xauth dbus gnome-keyring git" ;;
-dist) wanted="$wanted xvfb xdotool dbus gnome-keyring binutils gcc" ;;
+test) wanted="$wanted xvfb xauth dbus gnome-keyring git strace" ;;
+dist) wanted="$wanted xvfb xdotool dbus gnome-keyring binutils gcc strace" ;;
 esac
 
 [ "$(uname)" = Linux ] || exit 0

@@ -17,7 +17,7 @@ def list_models() -> None:
     """Show the catalog, what is installed, and which model a run would use."""
     from pii.detection.recall.catalog import catalog
     from pii.detection.recall.choose import chosen_model
-    from pii.detection.recall.language import language_name
+    from pii.detection.recall.scripts import about_languages
 
     try:
         chosen = chosen_model()
@@ -29,7 +29,7 @@ def list_models() -> None:
         state = "installed" if model.installed else "not installed"
         typer.echo(f"{model.name}  ({'in use' if model is chosen else state})")
         typer.echo(f"    {model.summary}")
-        typer.echo(f"    {model.megabytes:,} MB; {', '.join(map(language_name, model.languages))}")
+        typer.echo(f"    {model.megabytes:,} MB; {about_languages(model.languages)}")
     if note:
         typer.echo(note, err=True)
 

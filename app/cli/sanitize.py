@@ -52,8 +52,8 @@ def sanitize(
 
 def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
     """Run with progress on stderr, and say how it ended."""
-    from pii.run.pipeline import examiner_for, run
     from pii.run.languages import language_warnings
+    from pii.run.pipeline import examiner_for, run
 
     for warning in plan.warnings:
         say(warning)

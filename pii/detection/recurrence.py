@@ -16,10 +16,12 @@ from pii.detection.recall.words import (
 )
 from pii.detection.rules import FILE_RULES
 
-VERSION = "1"
+VERSION = "2"
 
 # Below this score a model's guess stays in its item, so that one slip cannot spread over a job.
-_SURE = 0.7
+_SURE = 0.9
+# Below this one only a person's name recurs. The model read the other places too, and saw nothing.
+_LIKELY = 0.6
 _SELF_EVIDENT = {PiiType.EMAIL, PiiType.IP_ADDRESS, PiiType.MAC_ADDRESS, PiiType.URL}
 _NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
 _LINKS = {"the", "and", "for", "jr", "sr"}
@@ -48,6 +50,8 @@ def recurring(value: str, type: PiiType, detector: str, score: float) -> tuple[R
     if is_self_evident(type, detector):
         return ()
     guessed = detector in (Detector.MODEL, Detector.VERIFIER)
+    if guessed and (len(value) < 2 or (score < _LIKELY and type is not PiiType.PERSON)):
+        return ()
     return _recurring(value, type, not guessed or score >= _SURE)
 
 

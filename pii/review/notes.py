@@ -84,7 +84,7 @@ def sanitize_notes(notes: Sequence[str], state: JobState, vault: Vault) -> list[
     if not any(notes):
         return list(notes)
     known: Iterable[Known] = (one for some in state.known.values() for one in some)
-    values = dict(seen_in_names(state.store))
+    values = {seen.text: seen.type for seen in seen_in_names(state.store)}
     values |= {one.text: one.type for one in known}
     for issued in vault.issued(state.job.token_scope):
         values[issued.value] = PiiType.__members__.get(issued.type, PiiType.OTHER)

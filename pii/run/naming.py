@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -27,14 +28,20 @@ from pii.stores.records import Item, Known
 from pii.stores.workspace import Workspace
 
 SEEN_IN_NAMES, _NAMED = "seen in names", "named"
-# A name gives a model no context, so only what it is sure of counts.
-_SURE = 0.85
+# A name gives a model little context, so a weak guess does not count.
+_SURE = 0.5
 _WITHHELD = "name-withheld"
 _MAX_NAME_BYTES = 200
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]\Z')
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
 
-Seen = tuple[str, PiiType]
+
+class Seen(NamedTuple):
+    text: str
+    type: PiiType
+    also: tuple[PiiType, ...] = ()
+
+
 ExaminedNames = tuple[str, dict[str, list[Seen]]]  # the examiner's key, and what it saw in each
 Node = tuple[int, str]  # a root, and the path of a file in it, or of a folder with its last slash
 
@@ -66,9 +73,9 @@ def examine_names(
 
 
 def _phrase(name: str) -> str:
-    """A name as a model reads it. Empty where there is nothing to read."""
+    """A name as a model reads it. Empty where it has two Latin letters at most."""
     phrase = " ".join(name[start:end] for start, end in words(name))
-    return phrase if re.search(r"\w{3}", phrase) else ""
+    return phrase if re.search(r"\w{3}|[^\0-\u036f]", phrase) else ""
 
 
 def _seen_in(blocks: Iterable[Block]) -> dict[str, list[Seen]]:
@@ -76,9 +83,9 @@ def _seen_in(blocks: Iterable[Block]) -> dict[str, list[Seen]]:
     for block in blocks:
         phrase, said = block.segments[0].text, block.detection
         if all(hold.type for hold in said.holds):
-            spans = [(f.start, f.end, f.type) for f in said.findings if f.score >= _SURE]
-            spans += [(hold.start, hold.end, hold.type) for hold in said.holds if hold.type]
-            seen[phrase] = [(phrase[a:b], type) for a, b, type in spans]
+            sure = (f for f in said.findings if f.score >= _SURE)
+            seen[phrase] = [Seen(phrase[f.start : f.end], f.type, f.also) for f in sure]
+            seen[phrase] += (Seen(phrase[h.start : h.end], h.type) for h in said.holds if h.type)
     return seen
 
 
@@ -122,7 +129,7 @@ def _sanitized_nodes(
         for node in _nodes(item):
             below.setdefault(node, set()).add(item.content or "")
     owners: dict[Known, set[str]] = {}
-    everywhere = [*state.wide, *(Known(text, type, True, True, text) for text, type in seen)]
+    everywhere = [*state.wide, *(Known(s.text, s.type, True, True, s.text, s.also) for s in seen)]
     for content, one in mailbox_owners(state, set(map(_name, below))):
         if one.wide:
             everywhere.append(one)

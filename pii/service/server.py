@@ -42,7 +42,7 @@ def serve(address: Address, policy: Policy, notice: Callable[[str], None]) -> No
     key = find_key(Remote.SERVICE)
     if not key:
         raise InputError(f"The service does not start without a key. {NO_KEY}")
-    examiner = choose_examiner(serving=True)
+    examiner = choose_examiner(serving=True, verify=True)
     shared = shared_vault_dir()
     with closing(_bound(address)) as listener, closing(Vault(shared)) as vault:
         examiner.start()

@@ -3,10 +3,11 @@
 import json
 import shutil
 import sys
+from pathlib import Path
 
 from pii.base.segments import Segment
 from pii.detection import rules
-from pii.detection.recall.catalog import installed_model
+from pii.detection.recall.catalog import GLINER_LABELS, installed_model
 from tests.benchmarks import corpus_data, inputs, peers
 from tests.benchmarks.measure import at_least, at_most, hushmark, peer
 from tests.support import models
@@ -63,14 +64,19 @@ def rerun(scratch, data):
 def sterilize(scratch, data):
     runs = {}
     for size in (50_000, 500_000):
-        text = inputs.prose(size, data)
-        (file := scratch / f"{size}.txt").write_text(text, encoding="utf-8")
+        (file := scratch / f"{size}.txt").write_text(inputs.prose(size, data), encoding="utf-8")
         runs[size] = _sanitize(file, env=models.ner_environment())
-    ours, theirs = runs[500_000], _pipeline(scratch, [text])
-    detail = f"{500 / ours.seconds:.1f} against {500 / theirs:.1f} KB/s"
-    at_least("Sterilize on 500 KB of prose, beside a pipeline", theirs / ours.seconds, 1.7, detail)
+    ours, with_bert = runs[500_000], {"PII_RECALL": "ner", "NER_MODEL": models.hub_model()}
+    bert = _sanitize(shutil.copy(file, scratch / "bert.txt"), env=with_bert).seconds
+    for name, theirs, target in (
+        (f"the same with {models.HUB_MODEL}", bert, 2.2),
+        ("Presidio with spaCy", peer("presidio_with_spacy", file), 2),
+    ):
+        detail = f"{500 / ours.seconds:.1f} against {500 / theirs:.1f} KB/s"
+        ratio = theirs / ours.seconds
+        at_least(f"Sterilize on 500 KB of prose, beside {name}", ratio, target, detail)
     _scaling("Prose, 50 to 500 KB", runs[50_000], ours)
-    at_most("Memory, a model run", ours.megabytes, 2_500, " MB")
+    at_most("Memory, a model run", ours.megabytes, 700, " MB")
 
 
 def trajectories(scratch, data):
@@ -90,7 +96,6 @@ def gliner(scratch, data):
     from gliner import GLiNER
 
     from pii.detection.examiner import Context
-    from pii.detection.recall.gliner_reader import LABELS
 
     text, examiner = inputs.prose(200_000, data), models.gliner_examiner()
     examiner.start()
@@ -99,12 +104,15 @@ def gliner(scratch, data):
     words = text.split()
     # Windows that fit its limit of 384 words and punctuation marks, and overlap by a long span.
     windows = [" ".join(words[start : start + 224]) for start in range(0, len(words), 200)]
-    theirs = peers.timed(lambda window: model.predict_entities(window, list(LABELS)), windows)
+    theirs = peers.timed(
+        lambda window: model.predict_entities(window, list(GLINER_LABELS)), windows
+    )
     detail = f"{200 / ours:.0f} against {200 / theirs:.0f} KB/s, on the test checkpoint"
     at_least("GLiNER, beside its plain call for each window", theirs / ours, 1, detail)
 
 
 def _sanitize(source, *options, env=None):
+    source = Path(source)
     home = source.with_name(f"{source.name}-home")
     return hushmark(home, "sanitize", source, "--out", home / "out", *options, env=env)
 
@@ -123,7 +131,7 @@ def _scaling(what, small, large):
 def _pipeline(scratch, texts):
     (file := scratch / "texts.json").write_text(json.dumps(texts))
     # It is a dependency of Hushmark, so both sides use the very same build.
-    return peer("pipeline", installed_model(models.ner_model()).folder, file, python=sys.executable)
+    return peer("pipeline", installed_model(models.hub_model()).folder, file, python=sys.executable)
 
 
 def _strings(value):

@@ -46,6 +46,15 @@ def presidio(path):
     return timed(analyze, chunks(path))
 
 
+def presidio_with_spacy(path):
+    import tldextract
+    from presidio_analyzer import AnalyzerEngine
+
+    tldextract.extract = tldextract.TLDExtract(suffix_list_urls=())
+    engine = AnalyzerEngine()
+    return timed(lambda text: engine.analyze(text, language="en"), chunks(path))
+
+
 def pipeline(model, path):
     """A plain transformers pipeline on each whole text of a JSON list."""
     import transformers
@@ -61,6 +70,5 @@ def pipeline(model, path):
 
 
 if __name__ == "__main__":
-    print(
-        {"datafog": datafog, "presidio": presidio, "pipeline": pipeline}[sys.argv[1]](*sys.argv[2:])
-    )
+    peers = datafog, presidio, presidio_with_spacy, pipeline
+    print({peer.__name__: peer for peer in peers}[sys.argv[1]](*sys.argv[2:]))

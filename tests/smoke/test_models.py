@@ -9,7 +9,8 @@ import pytest
 from pii.detection.recall.catalog import catalog, installed_model
 from pii.detection.recall.transfer import export_model
 from tests.support.jobs import Output, write_files
-from tests.support.models import FILLERS, SENTENCES, gliner_checkpoint, ner_model
+from tests.support.models import FILLERS, SENTENCES, gliner_checkpoint, hub_model
+from tests.support.offline import connections, needs_linux, watched
 
 # Nothing but a model finds this name.
 PROSE = "The form was signed by Marisol Thackerby. Nothing else was discussed."
@@ -32,11 +33,13 @@ def assert_name_is_hidden(output):
     assert re.match(r"The form was signed by \[PII_PERSON_\d+\]\. No", output.text("prose.txt"))
 
 
-def test_the_sample_with_an_imported_ner_model(user):
-    export_model(ner_model(), user.home / "model.zip", lambda *progress: None)
+def test_the_sample_with_an_imported_own_model(user):
+    export_model(hub_model(), user.home / "model.zip", lambda *progress: None)
     user.run("models", "import", "model.zip")
-    output = sterilized(user, user.build.resources / "sample", PII_RECALL="ner")
-    assert ner_model() in output.summary["sterilizer"]
+    output = sterilized(
+        user, user.build.resources / "sample", NER_MODEL=hub_model(), PII_RECALL="ner"
+    )
+    assert hub_model() in output.summary["sterilizer"]
     assert output.summary["counts"]["ok"] >= 10
     assert_name_is_hidden(output)
     assert not any(b"Renquist" in copy for copy in output.copies.values())
@@ -50,10 +53,16 @@ def test_the_sample_with_the_gliner_test_checkpoint(user):
     assert_name_is_hidden(output)
 
 
+@needs_linux
+def test_nothing_calls_home(user):
+    log = user.home / "calls"
+    assert_name_is_hidden(sterilized(user, user.build.resources / "sample", under=watched(log)))
+    assert connections(log) == []
+    assert list(user.home.rglob("Microsoft")) == []
+
+
 def test_a_bundled_model_needs_no_installing(user):
     bundled = [folder.name.replace("--", "/") for folder in user.build.resources.glob("models/*")]
-    if not bundled:
-        pytest.skip("this build has no model")
     if bundled[0] not in (model.name for model in catalog()):
         user.run("models", "use", bundled[0])
     output = sterilized(user, None)
@@ -101,7 +110,7 @@ def labelling_all_as_people(architecture, folder):
         # As with the published ones, its tokenizer is converted from SentencePiece on loading.
         write_files(folder, {"spm.model": sentencepiece_model(), "tokenizer_config.json": "{}"})
     else:
-        ner = installed_model(ner_model()).folder
+        ner = installed_model(hub_model()).folder
         transformers.AutoTokenizer.from_pretrained(ner).save_pretrained(folder)
     return folder
 

@@ -17,11 +17,11 @@ import pytest
 from filelock import FileLock
 
 from pii.detection.recall import checkpoint
-from pii.detection.recall.catalog import installed_model
+from pii.detection.recall.catalog import GLINER_LABELS, installed_model
 from pii.detection.recall.install import install
 from pii.detection.recall.spans import SpanExaminer
 
-NER_MODEL = "dslim/bert-base-NER"
+HUB_MODEL = "dslim/bert-base-NER"
 BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 CACHE = platformdirs.user_cache_path("hushmark-tests")
 CHECKPOINT = CACHE / "gliner-test-1"
@@ -47,11 +47,20 @@ FILLERS = (
 
 
 @cache
-def ner_model():
-    """The real NER model's name, once it is installed."""
+def _installed(name):
     CACHE.mkdir(parents=True, exist_ok=True)
     with FileLock(CACHE / "ner.lock"):
-        return install(NER_MODEL, lambda name, done, total: None).model.name
+        return install(name, lambda name, done, total: None).model.name
+
+
+def own_model():
+    """The default model's name, once it is installed."""
+    return _installed(checkpoint.OWN_MODEL)
+
+
+def hub_model():
+    """The same for a token classifier that somebody else trained, which reads English alone."""
+    return _installed(HUB_MODEL)
 
 
 @cache
@@ -71,7 +80,7 @@ def gliner_checkpoint():
 
 
 def ner_environment():
-    return {"PII_RECALL": "ner", "NER_MODEL": ner_model()}
+    return {"PII_RECALL": "ner", "NER_MODEL": own_model()}
 
 
 def gliner_environment():
@@ -81,7 +90,12 @@ def gliner_environment():
 @cache
 def ner_examiner():
     """Loaded once for all the tests of a process."""
-    return SpanExaminer(installed_model(ner_model()))
+    return SpanExaminer(installed_model(own_model()))
+
+
+@cache
+def hub_examiner():
+    return SpanExaminer(installed_model(hub_model()))
 
 
 @cache
@@ -91,7 +105,7 @@ def gliner_examiner():
 
 @pytest.fixture
 def ner(monkeypatch):
-    """Runs use the real NER model."""
+    """Runs use the default model."""
     for name, value in ner_environment().items():
         monkeypatch.setenv(name, value)
 
@@ -146,8 +160,6 @@ def train():
 
 
 def _example(fake):
-    from pii.detection.recall.gliner_reader import LABELS
-
     makers = {
         "person": lambda: f"{fake.first_name()} {fake.last_name()}",
         "organization": lambda: f"{fake.last_name()} {random.choice(['Ltd', 'Group', 'Freight'])}",
@@ -162,9 +174,10 @@ def _example(fake):
         if number % 2:
             spans.append([len(words), len(words) + len(new) - 1, part])
         words += new
-    return {"tokenized_text": words, "ner": spans, "ner_labels": list(LABELS)}
+    return {"tokenized_text": words, "ner": spans, "ner_labels": list(GLINER_LABELS)}
 
 
 if __name__ == "__main__":
-    ner_model()
+    own_model()
+    hub_model()
     print(gliner_checkpoint())

@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QPushButton, QScrollArea
 
@@ -77,7 +76,7 @@ class ModelPage(SettingsPage):
         self.message = Banner()
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QScrollArea.Shape.NoFrame)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setAccessibleName("Models")
         scroll.setWidget(holding(column(self._list, None)))
         parts = scroll, row(self._folder, None), self._download, self.message
         layout = column(Label(_INTRO, Tone.MUTED, wrap=True), *parts, spacing=10)

@@ -7,15 +7,33 @@ from pathlib import Path
 import msgspec
 
 from pii.base.errors import InputError, NoModelError
+from pii.base.findings import PiiType
 from pii.base.paths import RESOURCES
 from pii.base.settings import change_settings
 from pii.detection.recall.checkpoint import (
     Backend,
     backend_of,
     card_languages,
+    is_own,
     locate,
     weights_file,
 )
+from pii.detection.recall.labels import classifier_labels, label_type
+
+# What a GLiNER model outside the catalog is asked for.
+GLINER_LABELS = {
+    "person": PiiType.PERSON,
+    "organization": PiiType.ORG,
+    "employer": PiiType.ORG,
+    "school": PiiType.ORG,
+    "location": PiiType.LOCATION,
+    "address": PiiType.ADDRESS,
+    "medical condition": PiiType.MEDICAL,
+    "medication": PiiType.MEDICAL,
+    "username": PiiType.USERNAME,
+    "password": PiiType.CREDENTIAL,
+    "identification number": PiiType.ID_NUMBER,
+}
 
 
 class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +45,9 @@ class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     threshold: float = 0.5
     verify_threshold: float = 0.3
     int8: bool = False  # only where the loss was measured
+    first_reader: bool = True  # it finds enough kinds of value to run when none was chosen
+    second_reader: bool = False  # it was trained apart from the default, and so can check it
+    labels: dict[str, PiiType] = msgspec.field(default_factory=GLINER_LABELS.copy)
 
     @property
     def folder(self) -> Path | None:
@@ -35,6 +56,14 @@ class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def installed(self) -> bool:
         return self.folder is not None
+
+    @property
+    def types(self) -> frozenset[PiiType]:
+        """What it can find, once it is installed."""
+        if self.backend is Backend.GLINER:
+            return frozenset(self.labels.values())
+        labels = classifier_labels(self.folder) if self.folder else []
+        return frozenset(filter(None, map(label_type, labels)))
 
 
 @cache
@@ -45,7 +74,9 @@ def catalog() -> tuple[Model, ...]:
 
 
 def first_installed(backend: Backend | None = None) -> Model:
-    offered = [model for model in catalog() if backend in (None, model.backend)]
+    offered = [
+        model for model in catalog() if model.first_reader and backend in (None, model.backend)
+    ]
     for model in offered:
         if model.installed:
             return model
@@ -64,10 +95,13 @@ def installed_model(name_or_folder: str) -> Model:
     for model in catalog():
         if model.name == name_or_folder:
             return model
+    name = str(folder) if Path(name_or_folder).expanduser().is_dir() else name_or_folder
+    if is_own(folder):
+        return msgspec.structs.replace(catalog()[0], name=name, summary="Not in the catalog")
     backend, weights = backend_of(folder), weights_file(folder)
     assert backend and weights
     model = Model(
-        name=str(folder) if Path(name_or_folder).expanduser().is_dir() else name_or_folder,
+        name=name,
         backend=backend,
         summary="Not in the catalog",
         megabytes=round(weights.stat().st_size / 1e6),

@@ -11,9 +11,18 @@ import platformdirs
 from pii.base.errors import InputError
 from pii.base.paths import APP_NAME, RESOURCES
 
+OWN_MODEL = "hushmark-1"
+BASE_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PIECES = "sentencepiece.bpe.model"
+# What Hushmark's own model takes from its base, with the SHA-256 of each.
+BASE_FILES = {
+    PIECES: "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865",
+    "model.safetensors": "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+}
+EMBEDDINGS = "embeddings.safetensors"  # the base's, in a copy that has to do without the hub
 GLINER_CONFIG = "gliner_config.json"
 WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # in order of preference
-TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "spm.model", "sentencepiece.bpe.model")
+TOKENIZERS = ("tokenizer.json", "vocab.txt", "vocab.json", "spm.model", PIECES)
 # All that a model consists of. Never code.
 MODEL_FILES = (
     "README.md",
@@ -25,6 +34,7 @@ MODEL_FILES = (
     "merges.txt",
     "spiece.model",
     *TOKENIZERS,
+    EMBEDDINGS,
     *WEIGHTS,
 )
 
@@ -43,12 +53,13 @@ def folder_name(name: str) -> str:
 
 
 def locate(name_or_folder: str) -> Path | None:
-    """The folder with the whole model: one given, imported, bundled or downloaded."""
+    """The folder with the whole model: one given, imported, bundled, shipped or downloaded."""
     given = Path(name_or_folder).expanduser()
     if given.is_dir():
         return given.resolve() if backend_of(given) else None
     name = folder_name(name_or_folder)
-    for folder in (imported_models() / name, RESOURCES / "models" / name, downloaded(name)):
+    source = RESOURCES / name if name == OWN_MODEL else downloaded(name)
+    for folder in (imported_models() / name, RESOURCES / "models" / name, source):
         if folder and backend_of(folder) and tokenizer_folder(folder):
             return folder
     return None
@@ -78,8 +89,16 @@ def weights_file(folder: Path) -> Path | None:
     return next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
 
 
+def is_own(folder: Path) -> bool:
+    """Whether it was made by `make model`, whatever it is called."""
+    config = folder / "config.json"
+    return config.is_file() and read_config(config).get("hushmark_base") == BASE_MODEL
+
+
 def backbone(folder: Path) -> str | None:
-    """The hub model whose tokenizer or configuration a GLiNER checkpoint lacks, if any."""
+    """The hub model whose tokenizer, configuration or embeddings a checkpoint lacks, if any."""
+    if is_own(folder):
+        return None if (folder / EMBEDDINGS).is_file() else BASE_MODEL
     if not (folder / GLINER_CONFIG).is_file():
         return None
     config = read_config(folder / GLINER_CONFIG)
@@ -90,6 +109,8 @@ def backbone(folder: Path) -> str | None:
 def tokenizer_folder(folder: Path) -> Path | None:
     name = backbone(folder)
     source = folder if name is None else downloaded(name)
+    if source and name == BASE_MODEL and is_own(folder):
+        return source if all((source / file).is_file() for file in BASE_FILES) else None
     return source if source and any((source / file).is_file() for file in TOKENIZERS) else None
 
 

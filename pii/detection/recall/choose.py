@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from msgspec import structs
 
-from pii.base.errors import HushmarkError, InputError
+from pii.base.errors import HushmarkError, InputError, NoModelError
 from pii.base.settings import load_settings
 from pii.detection.examiner import Block, Examiner
-from pii.detection.recall.catalog import Model, first_installed, installed_model
+from pii.detection.recall.catalog import Model, catalog, first_installed, installed_model
 from pii.detection.recall.checkpoint import Backend
 from pii.detection.recall.language import language_hold
 from pii.detection.recall.spans import SpanExaminer
@@ -19,15 +19,43 @@ REMOTE_BACKENDS: dict[str, str] = {
     "llm": "pii.detection.recall.llm:create",
     "service": "pii.detection.recall.service:create",
 }
+_SECOND_READER = "PII_SECOND_READER"
 
 
-def choose_examiner(serving: bool = False) -> Examiner:
+def choose_examiner(serving: bool = False, verify: bool = False) -> Examiner:
     """Cheap: nothing is loaded or contacted until the examiner starts."""
     backend = backend_name(serving)
     if backend in REMOTE_BACKENDS:
         create: Callable[[], Examiner] = pkgutil.resolve_name(REMOTE_BACKENDS[backend])
         return create()
-    return SpanExaminer(_local_model(backend))
+    model = _local_model(backend)
+    return SpanExaminer(model, second_reader(model) if verify else None)
+
+
+def second_reader(first: Model) -> Model | None:
+    """The model that checks `first` in a run with verify, if there is one."""
+    named = _variable(_SECOND_READER)
+    if named.lower() == "none":
+        return None
+    offered = (model for model in catalog() if model.second_reader and model.installed)
+    models = [installed_model(named)] if named else offered
+    return next((_tuned(model) for model in models if model.folder != first.folder), None)
+
+
+def worth_installing(verify: bool) -> list[Model]:
+    """Models that are not installed, and that would make a run on this machine better."""
+    try:
+        chosen = chosen_model()
+        if chosen is None:
+            return []
+        lacks_second = verify and not _variable(_SECOND_READER) and not second_reader(chosen)
+    except NoModelError:
+        lacks_second = False
+    except HushmarkError:
+        return []  # the run itself says what is wrong
+    own, *others = catalog()
+    seconds = [model for model in others if lacks_second and not model.first_reader]
+    return [model for model in (own, *seconds) if not model.installed]
 
 
 def chosen_model() -> Model | None:
@@ -74,6 +102,10 @@ def _local_model(name: str) -> Model:
             )
     else:
         model = _preferred(backend)
+    return _tuned(model)
+
+
+def _tuned(model: Model) -> Model:
     prefix = model.backend.upper()
     return structs.replace(
         model,

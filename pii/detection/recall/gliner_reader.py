@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,22 +11,6 @@ from pii.base.findings import PiiType
 from pii.detection.recall.grounding import UNSPACED
 from pii.detection.recall.reader import Span, batches, windows
 from pii.detection.recall.taggers import quiet_transformers
-
-# Scores fall when one call asks for many more than ten labels. What has a fixed shape, such as
-# an e-mail address or a card number, is left to the rules.
-LABELS = {
-    "person": PiiType.PERSON,
-    "organization": PiiType.ORG,
-    "employer": PiiType.ORG,
-    "school": PiiType.ORG,
-    "location": PiiType.LOCATION,
-    "address": PiiType.ADDRESS,
-    "medical condition": PiiType.MEDICAL,
-    "medication": PiiType.MEDICAL,
-    "username": PiiType.USERNAME,
-    "password": PiiType.CREDENTIAL,
-    "identification number": PiiType.ID_NUMBER,
-}
 
 _LONGEST_WINDOW = 384  # subwords, the labels included
 _BATCH = 768
@@ -44,12 +28,13 @@ class _Window(NamedTuple):
 
 
 class GlinerReader:
-    def __init__(self, folder: Path, floor: float) -> None:
+    def __init__(self, folder: Path, floor: float, labels: Mapping[str, PiiType]) -> None:
+        self._labels = labels
         self._floor = floor
         self._model = _load(folder)
         self._model.data_processor.words_splitter = _split
         self._tokenizer = self._model.data_processor.transformer_tokenizer
-        self._prompt = sum(self._costs(list(LABELS))) + len(LABELS) + 3
+        self._prompt = sum(self._costs(list(labels))) + len(labels) + 3
         self._budget = min(_LONGEST_WINDOW, self._tokenizer.model_max_length) - self._prompt
         # The package cuts a text off by words as well. Counting none as cheaper than this keeps
         # a window within both limits.
@@ -67,14 +52,19 @@ class GlinerReader:
             batch = [planned[index] for index in indexes]
             results = self._model.inference(
                 [texts[window.text][window.start : window.end] for window in batch],
-                list(LABELS),
+                list(self._labels),
                 threshold=self._floor,
+                multi_label=True,  # so that a type which is switched off hides no other
                 batch_size=len(batch),
             )
             for window, entities in zip(batch, results, strict=True):
-                spans[window.text] += (_span(entity, window.start) for entity in entities)
+                spans[window.text] += (self._span(entity, window.start) for entity in entities)
             done += sum(lengths[index] for index in indexes)
-        return [sorted(found, key=lambda span: (span.start, span.end)) for found in spans]
+        return [sorted(found, key=lambda span: (span.start, -span.score)) for found in spans]
+
+    def _span(self, entity: dict[str, Any], shift: int) -> Span:
+        type, score = self._labels[entity["label"]], round(float(entity["score"]), 3)
+        return Span(entity["start"] + shift, entity["end"] + shift, type, score)
 
     def _windows(self, number: int, text: str) -> Iterator[_Window]:
         words = list(_WORD.finditer(text))
@@ -96,11 +86,6 @@ class GlinerReader:
 
 def _split(text: str) -> Iterator[tuple[str, int, int]]:
     return ((word[0], word.start(), word.end()) for word in _WORD.finditer(text))
-
-
-def _span(entity: dict[str, Any], shift: int) -> Span:
-    type, score = LABELS[entity["label"]], round(float(entity["score"]), 3)
-    return Span(entity["start"] + shift, entity["end"] + shift, type, score)
 
 
 def _load(folder: Path) -> Any:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from pii.base.findings import Detection, Drop, DropReason, Finding, PiiType
 from pii.base.tokens import ANY_TOKEN
 from pii.detection.examiner import Block
@@ -11,12 +13,19 @@ from pii.detection.recall.passages import MASK, Passage, Place
 # Scripts that are written without spaces, where any character can end a word.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 
+# Korean has spaces, but joins its particles to a name.
 _LETTER = re.compile(rf"[^\W_{UNSPACED}\uac00-\ud7af]|[\u0300-\u036f\u00ad]")
+INSIDE_WORD = re.compile(rf"(?<={_LETTER.pattern})(?:{_LETTER.pattern})")
 _TOKEN = re.compile(f"{ANY_TOKEN.pattern}|{MASK}+")
 _LONGEST_TOKEN = 70
 _LONGEST_WORD = 40
 _POSSESSIVE = re.compile(r"['’][sS]$")
 NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
+# Signs that are no part of a value at its edge. A password can have nearly any.
+_AROUND_ANY = "\"'“”‘’«»「」`,;:|=、。，："
+_AROUND_NAME = _AROUND_ANY + "!?()[]（）<>*_-–—/@#"
+_AROUND = {PiiType.CREDENTIAL: "\"'`", PiiType.USERNAME: _AROUND_NAME, PiiType.OTHER: ""}
+_SYLLABLE = re.compile("[\u3400-\u9fff\uac00-\ud7af]")  # one of these is a whole surname
 _NEAR = 80  # of 100, by edit distance
 
 
@@ -27,9 +36,11 @@ def ground_span(block: Block, proposal: Finding) -> Finding | Drop:
     if _touches_token(text, start, end):
         return dropped(block, proposal, DropReason.PART_OF_TOKEN)
     start, end = _whole_words(text, *_trimmed(text, start, end, proposal.type))
-    if end - start < 2 or not any(map(str.isalnum, text[start:end])):
+    if (end - start < 2 and not _SYLLABLE.match(text, start, end)) or not any(
+        map(str.isalnum, text[start:end])
+    ):
         return dropped(block, proposal, DropReason.TOO_SHORT)
-    return Finding(proposal.segment, start, end, proposal.type, proposal.detector, proposal.score)
+    return replace(proposal, start=start, end=end)
 
 
 def ground_quote(block: Block, passage: Passage, quote: str, type: str, detector: str) -> Detection:
@@ -92,12 +103,10 @@ def _touches_token(text: str, start: int, end: int) -> bool:
 
 
 def _trimmed(text: str, start: int, end: int, type: PiiType) -> tuple[int, int]:
-    def is_edge(character: str) -> bool:
-        return character.isspace() or (type in NAMES and character in "\"'“”‘’,;:!?()[]<>*_-–—/@#`")
-
-    while start < end and is_edge(text[start]):
+    signs = _AROUND_NAME if type in NAMES else _AROUND.get(type, _AROUND_ANY)
+    while start < end and (text[start].isspace() or text[start] in signs):
         start += 1
-    while start < end and is_edge(text[end - 1]):
+    while start < end and (text[end - 1].isspace() or text[end - 1] in signs):
         end -= 1
     if type in NAMES and _POSSESSIVE.search(text, start, end):
         end -= 2
@@ -108,8 +117,8 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
     if start >= end:
         return start, end
     first, last = max(0, start - _LONGEST_WORD), min(len(text), end + _LONGEST_WORD)
-    while start > first and _LETTER.match(text, start) and _LETTER.match(text, start - 1):
+    while start > first and INSIDE_WORD.match(text, start):
         start -= 1
-    while end < last and _LETTER.match(text, end - 1) and _LETTER.match(text, end):
+    while end < last and INSIDE_WORD.match(text, end):
         end += 1
     return start, end

@@ -2,12 +2,22 @@
 
 import io
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pii.base.errors import CancelledError, NoModelError
+from pii.base.errors import CancelledError, NoModelError, RecallError
 from pii.detection.recall.catalog import Model, catalog, installed_model
-from pii.detection.recall.checkpoint import MODEL_FILES, WEIGHTS, backbone, locate
+from pii.detection.recall.checkpoint import (
+    BASE_FILES,
+    BASE_MODEL,
+    MODEL_FILES,
+    OWN_MODEL,
+    WEIGHTS,
+    backbone,
+    downloaded,
+    locate,
+)
 
 # The model's name, bytes done and bytes in all (0 if not known). It may raise CancelledError.
 Progress = Callable[[str, int, int], None]
@@ -21,7 +31,7 @@ class Installed(NamedTuple):
 def install(name: str | None, progress: Progress) -> Installed:
     """Install the named model, or else the best of the catalog that the hub serves."""
     refused: list[str] = []
-    for candidate in [name] if name else [model.name for model in catalog()]:
+    for candidate in [name] if name else [model.name for model in catalog() if model.first_reader]:
         try:
             return Installed(_install(candidate, progress), tuple(refused))
         except CancelledError:
@@ -34,7 +44,10 @@ def install(name: str | None, progress: Progress) -> Installed:
 
 def _install(name: str, progress: Progress) -> Model:
     progress(name, 0, 0)
-    if locate(name) is None:
+    there = locate(name)
+    if name == OWN_MODEL and (there is None or backbone(there)):
+        install_base(lambda done, total: progress(name, done, total))
+    elif there is None:
         folder = _download(name, MODEL_FILES, lambda done, total: progress(name, done, total))
         if source := backbone(folder):
             small = [file for file in MODEL_FILES if file not in WEIGHTS]
@@ -49,7 +62,28 @@ def _install(name: str, progress: Progress) -> Model:
     return model
 
 
-def _download(name: str, wanted: Iterable[str], progress: Callable[[int, int], None]) -> Path:
+def install_base(progress: Callable[[int, int], None]) -> Path:
+    """What Hushmark's own model takes from the hub. A damaged file is downloaded again."""
+    from pii.detection.recall.base_model import check_base
+
+    folder = downloaded(BASE_MODEL)
+    is_there = folder is not None and all((folder / file).is_file() for file in BASE_FILES)
+    if folder and is_there:
+        with suppress(RecallError):
+            check_base(folder)
+            return folder
+    folder = _download(BASE_MODEL, ["config.json", *BASE_FILES], progress, again=is_there)
+    try:
+        check_base(folder)
+    except RecallError:
+        (folder / "model.safetensors").unlink()  # or the model would count as installed
+        raise
+    return folder
+
+
+def _download(
+    name: str, wanted: Iterable[str], progress: Callable[[int, int], None], again: bool = False
+) -> Path:
     import huggingface_hub
     from huggingface_hub.utils.tqdm import tqdm
 
@@ -72,7 +106,7 @@ def _download(name: str, wanted: Iterable[str], progress: Callable[[int, int], N
         served -= set(WEIGHTS[1:])
     # The weights come last, so a model that has them is whole.
     paths = [
-        huggingface_hub.hf_hub_download(name, file, tqdm_class=Bar)
+        huggingface_hub.hf_hub_download(name, file, tqdm_class=Bar, force_download=again)
         for file in wanted
         if file in served
     ]

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from pii.base.files import write_atomically
 from pii.base.paths import cache_dir
-from pii.detection.recall.checkpoint import read_config
+from pii.detection.recall.base_model import WORDS, base_embeddings
+from pii.detection.recall.checkpoint import is_own, read_config
+from pii.detection.recall.integers import SCALES, quantized
 
-_VERSION = 1
-_MICROSOFT = "com.microsoft"  # ONNX Runtime's fused operators
-# One bit is left unused, because processors without VNNI would overflow on the full range.
-_WEIGHT_RANGE = 63
+_VERSION = 3
+_MICROSOFT = "com.microsoft"  # ONNX Runtime's own operators
 
 
 def converted(folder: Path) -> Path:
@@ -51,6 +51,8 @@ class _Graph:
         self._onnx = onnx
         self._config = read_config(folder / "config.json")
         self._weights = load_file(folder / "model.safetensors")
+        if is_own(folder):
+            self._weights |= base_embeddings(folder)
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
 
@@ -67,17 +69,21 @@ class _Graph:
         ]
         outputs = [helper.make_tensor_value_info(logits, types.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "bert", inputs, outputs, self._constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
-        model = helper.make_model(graph, ir_version=9, opset_imports=operators)
+        operators = [helper.make_opsetid("", 23), helper.make_opsetid(_MICROSOFT, 1)]
+        model = helper.make_model(graph, ir_version=11, opset_imports=operators)
         return bytes(model.SerializeToString())
 
     def _embeddings(self) -> str:
-        words, positions, kinds = (
+        positions, kinds = (
             self._weights[f"bert.embeddings.{name}_embeddings.weight"]
-            for name in ("word", "position", "token_type")
+            for name in ("position", "token_type")
+        )
+        integers, scales = self._integers(WORDS, highest=127)
+        words = self._node(
+            "Cast", self._node("Gather", integers, "ids"), to=self._onnx.TensorProto.FLOAT
         )
         return self._add_and_norm(
-            self._node("Gather", words, "ids"),
+            self._node("Mul", words, self._node("Gather", scales[:, None], "ids")),
             self._node("Gather", positions + kinds[0], "positions"),
             "bert.embeddings",
         )
@@ -85,49 +91,51 @@ class _Graph:
     def _layer(self, hidden: str, name: str) -> str:
         quantized = self._quantize(hidden)
         attended = self._node(
-            "MultiHeadAttention",
+            "Attention",
             *(
                 self._dense(quantized, f"{name}.attention.self.{part}")
                 for part in ("query", "key", "value")
             ),
-            num_heads=self._config["num_attention_heads"],
-            domain=_MICROSOFT,
+            q_num_heads=self._config["num_attention_heads"],
+            kv_num_heads=self._config["num_attention_heads"],
         )
         mixed = self._dense(self._quantize(attended), f"{name}.attention.output.dense")
         hidden = self._add_and_norm(mixed, hidden, f"{name}.attention.output")
         wide = self._dense(self._quantize(hidden), f"{name}.intermediate.dense")
-        wide = self._node("Gelu", wide, domain=_MICROSOFT)
+        wide = self._node("Gelu", wide)
         narrow = self._dense(self._quantize(wide), f"{name}.output.dense")
         return self._add_and_norm(narrow, hidden, f"{name}.output")
 
     def _quantize(self, values: str) -> tuple[str, str]:
         """Each token's values as bytes, and the magnitude that they were divided by."""
-        highest = self._node("ReduceMax", values, axes=[-1])
-        lowest = self._node("ReduceMin", values, axes=[-1])
+        highest = self._node("ReduceMax", values, _LAST_AXIS)
+        lowest = self._node("ReduceMin", values, _LAST_AXIS)
         magnitude = self._node("Max", highest, self._node("Neg", lowest))
         unit = self._node("Mul", values, self._node("Reciprocal", magnitude))
         return self._node("QuantizeLinear", unit, _STEP, _ZERO), magnitude
 
     def _dense(self, quantized: tuple[str, str], name: str) -> str:
         values, magnitude = quantized
-        weight = self._weights.pop(f"{name}.weight")
-        scales = np.abs(weight).max(axis=1) / _WEIGHT_RANGE
-        integers = np.round(weight / scales[:, None]).astype(np.int8).T
+        integers, scales = self._integers(f"{name}.weight")
         product = self._node(
-            "MatMulIntegerToFloat", values, integers, _STEP, scales, _ZERO, domain=_MICROSOFT
+            "MatMulIntegerToFloat", values, integers.T, _STEP, scales, _ZERO, domain=_MICROSOFT
         )
         scaled = self._node("Mul", product, magnitude)
         return self._node("Add", scaled, self._weights[f"{name}.bias"])
 
+    def _integers(self, name: str, **options: int) -> tuple[NDArray[Any], NDArray[Any]]:
+        matrix = self._weights.pop(name)
+        if matrix.dtype == np.int8:
+            return matrix, self._weights[name + SCALES]
+        return quantized(matrix, **options)
+
     def _add_and_norm(self, values: str, skipped: str, name: str) -> str:
         return self._node(
-            "SkipLayerNormalization",
-            values,
-            skipped,
+            "LayerNormalization",
+            self._node("Add", values, skipped),
             self._weights[f"{name}.LayerNorm.weight"],
             self._weights[f"{name}.LayerNorm.bias"],
             epsilon=self._config["layer_norm_eps"],
-            domain=_MICROSOFT,
         )
 
     def _node(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
@@ -142,5 +150,6 @@ class _Graph:
         return name
 
 
+_LAST_AXIS = np.array([-1], np.int64)
 _STEP = np.array(1 / 127, np.float32)
 _ZERO = np.array(128, np.uint8)

@@ -1,8 +1,10 @@
 """What the labels of token-classification models mean in Hushmark's types."""
 
 import re
+from pathlib import Path
 
 from pii.base.findings import PiiType
+from pii.detection.recall.checkpoint import read_config
 
 # The first that matches wins. They see the label in upper case, with letters only.
 _TYPES = {
@@ -10,6 +12,7 @@ _TYPES = {
     PiiType.IP_ADDRESS: "^IP",
     PiiType.MAC_ADDRESS: "^MAC",
     PiiType.URL: "URL|WEBSITE",
+    PiiType.HOST: "HOST",
     PiiType.USERNAME: "USERNAME|HANDLE",
     PiiType.CREDENTIAL: "PASS(WORD)?$|^PIN$|SECRET|KEY$",
     PiiType.CREDIT_CARD: "CREDIT",
@@ -25,15 +28,20 @@ _TYPES = {
     PiiType.ID_NUMBER: "^ID|NUM|PASSPORT|LICEN",
 }
 _HARMLESS = re.compile(
-    "O|MISC|DATE|TIME|MONEY|AMOUNT|CURRENCY.*|PERCENT|QUANTITY|CARDINAL|ORDINAL|NORP|LANGUAGE|LAW"
+    "O|MISC|DATE|AGE|TIME|MONEY|AMOUNT|CURRENCY.*|PERCENT|QUANTITY|CARDINAL|ORDINAL|NORP|LANGUAGE|LAW"
     "|EVENT|PRODUCT|WORKOFART|CREATIVEWORK|TITLE|PREFIX"
 )
 _POSITION = re.compile(r"^[BIESLU][-_]")
 
 
+def classifier_labels(folder: Path) -> list[str]:
+    by_id = read_config(folder / "config.json").get("id2label", {})
+    return [by_id[str(number)] for number in range(len(by_id))]
+
+
 def label_type(label: str) -> PiiType | None:
     """None for what identifies nobody. A label that is not known is hidden, as OTHER."""
-    name = re.sub("[^A-Z]", "", _POSITION.sub("", label.upper()))
+    name = re.sub("[^A-Z]", "", _POSITION.sub("", label.upper())).removeprefix("PRIVATE")
     if _HARMLESS.fullmatch(name):
         return None
     return next((type for type, words in _TYPES.items() if re.search(words, name)), PiiType.OTHER)

@@ -12,6 +12,7 @@ from pii.base.tokens import ANY_TOKEN
 from pii.detection.examiner import Block
 from pii.detection.recall.catalog import Model, catalog
 from pii.detection.recall.grounding import UNSPACED
+from pii.detection.recall.scripts import LANGUAGE_NAMES
 from pii.detection.recall.words import PARTICLES, is_ordinary, is_technical, word_set
 
 _SENTENCE = 5  # words; fewer are a name, a label or a greeting
@@ -35,17 +36,6 @@ _SYLLABLES = re.compile("[\u3040-\u30ff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
 # Informal English passes for these, and the last is "no language".
 _LIKE_ENGLISH = {"pcm", "zxx"}
 _SAME = {"wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "nn": "no", "ext": "es", "an": "es"}
-_NAMES: dict[str, str] = dict(
-    re.findall(
-        r"(\w+):(\w+)",
-        "ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech da:Danish de:German el:Greek "
-        "en:English es:Spanish fa:Persian fi:Finnish fr:French he:Hebrew hi:Hindi hr:Croatian "
-        "hu:Hungarian id:Indonesian it:Italian ja:Japanese ko:Korean nl:Dutch no:Norwegian "
-        "pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak sr:Serbian sv:Swedish "
-        "sw:Swahili ta:Tamil th:Thai tl:Tagalog tr:Turkish uk:Ukrainian ur:Urdu vi:Vietnamese "
-        "zh:Chinese ",
-    )
-)
 
 
 class _Prose(NamedTuple):
@@ -54,10 +44,6 @@ class _Prose(NamedTuple):
     end: int
     words: int
     language: str | None  # None if the model covers it
-
-
-def language_name(code: str) -> str:
-    return _NAMES.get(code, code)
 
 
 def language_hold(block: Block, model: Model) -> Hold | None:
@@ -101,15 +87,16 @@ def _is_message(block: Block, foreign: list[_Prose], words: Counter[int]) -> boo
 
 
 def _advice(language: str, model: Model) -> str:
-    name = _NAMES.get(language, "a language")
+    name = LANGUAGE_NAMES.get(language, "a language")
     covering = [other.name for other in catalog() if language in other.languages]
     remedy = (
         f"The model {covering[0]} covers it: `hushmark models install {covering[0]}`."
         if covering
         else "An LLM that knows the language covers it (PII_RECALL=llm)."
     )
+    comma = "," if language in LANGUAGE_NAMES else ""
     return (
-        f"Some text is in {name}{',' if language in _NAMES else ''} which {model.name} does not "
+        f"Some text is in {name}{comma} which {model.name} does not "
         f"read, so names in it can be missed. {remedy}"
     )
 

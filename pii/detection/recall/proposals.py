@@ -1,102 +1,99 @@
 """From a span model's proposals to findings and drops."""
 
-from bisect import bisect_right
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from pii.base.findings import Detection, Drop, DropReason, Finding, PiiType
-from pii.base.segments import Role, Segment
-from pii.detection import rules
 from pii.detection.examiner import Block
-from pii.detection.recall.code import Code
 from pii.detection.recall.columns import rest_of_columns
-from pii.detection.recall.commonplace import is_commonplace
-from pii.detection.recall.grounding import NAMES, dropped, ground_span
-from pii.detection.recall.names import given_away, joined, post_code, whole_name
+from pii.detection.recall.grounding import dropped, ground_span
 from pii.detection.recall.passages import is_for_model
 from pii.detection.recall.reader import Span
-from pii.detection.recall.words import WORD, is_ordinary, is_proper
+from pii.detection.recall.refinements import REFINEMENTS, Surroundings
 
-# A word of the dictionary is far less often a name than a word that is not in it.
-_ORDINARY_BAR = 0.5
-_SHOUTED_BAR = 0.9  # cased models see a name in most headings
-# A file's name gives the model next to no context.
-_FILE_NAME_BAR = 0.6
-# Of the threshold. Weaker proposals would bury the ones that are worth a reviewer's time.
-_WORTH_SHOWING = 0.4
+# Of the threshold. A word with so much is hidden if it carries on a person's name, and is otherwise
+# shown as a drop. Weaker ones would bury those that are worth a reviewer's time.
+_WEAK = 0.4
+_LINK = re.compile(r"[ \u00a0]?|[-'’‐]")
+_AFTER_INITIAL = re.compile(r"(?<=\b[^\W\d_])\. ?")
 
 
-class Standard(NamedTuple):
-    """What it takes for a proposal to become a finding."""
-
-    detector: str
-    threshold: float
-    # For a token classifier, whose threshold is low: words that often fool it need more.
-    wary: bool
-
-
-def judge(block: Block, spans: dict[int, list[Span]], standard: Standard) -> Detection:
+def judge(block: Block, spans: dict[int, list[Span]], detector: str, threshold: float) -> Detection:
     """`spans` are by segment. The findings come in order, and do not overlap."""
-    code, detector = Code(block), standard.detector
+    around = Surroundings(block)
     findings: list[Finding] = []
     drops: list[Drop] = []
     for number, segment in enumerate(block):
-        if not is_for_model(segment):
+        if number not in spans or not is_for_model(segment):
             continue
-        for span, reason in _verdicts(segment, spans.get(number, []), standard, code):
-            proposal = Finding(number, span.start, span.end, span.type, detector, span.score)
+        for span, reason in _verdicts(segment.text, spans[number], threshold, around):
+            start, end, type = span.start, span.end, span.type
+            proposal = Finding(number, start, end, type, detector, span.score, span.also)
             result = dropped(block, proposal, reason) if reason else ground_span(block, proposal)
-            if isinstance(result, Drop):
-                drops.append(result)
-            else:
+            if isinstance(result, Finding):
                 findings.append(result)
+            elif any(map(str.isalnum, result.text)):
+                drops.append(result)
     findings += rest_of_columns(block, findings, detector)
     return Detection(_as_people(block, _without_overlaps(findings)), _first_of_each(drops), [])
 
 
 def _verdicts(
-    segment: Segment, spans: list[Span], standard: Standard, code: Code
+    text: str, spans: list[Span], threshold: float, around: Surroundings
 ) -> Iterator[tuple[Span, DropReason | None]]:
-    text, threshold = segment.text, standard.threshold
-    spans = sorted(spans, key=lambda span: (span.start, -span.end))
-    exempt = sorted(rules.exempt_spans(text)) if spans else []
-    kept = [whole_name(text, span) for span in given_away(text)]
-    for span in joined(text, [span for span in spans if span.score >= threshold]):
-        if span.type is not PiiType.CREDENTIAL and _is_inside(span, exempt):
-            yield span, DropReason.EXEMPT
-        elif span.type not in NAMES:
-            kept.append(span)
-        elif code.owns(segment, span):
-            yield span, DropReason.EXEMPT
-        elif standard.wary and span.score < _bar(segment, span):
+    words = [span for span in spans if span.score >= threshold * _WEAK]
+    for span in _joined(text, sorted(words, key=lambda span: (span.start, -span.end)), threshold):
+        if span.score < threshold:
             yield span, DropReason.UNDER_THRESHOLD
-        elif is_commonplace(text, span := whole_name(text, span)):
-            yield span, DropReason.EXEMPT
+        elif refined := _refined(text, span, around):
+            yield refined, None
         else:
-            kept += span, *post_code(text, span)
-    yield from ((span, None) for span in joined(text, sorted(kept, key=lambda span: span.start)))
-    weak = [span for span in spans if threshold * _WORTH_SHOWING <= span.score < threshold]
-    taken = {at for span in kept for at in range(span.start, span.end)} if weak else set()
-    for span in joined(text, [span for span in weak if span.start not in taken]):
-        if WORD.search(text, span.start, span.end):
-            yield span, DropReason.UNDER_THRESHOLD
+            yield span, DropReason.EXEMPT
 
 
-def _is_inside(span: Span, ranges: list[tuple[int, int]]) -> bool:
-    before = bisect_right(ranges, span.start, key=lambda range_: range_[0])
-    return before > 0 and span.end <= ranges[before - 1][1]
+def _refined(text: str, span: Span, around: Surroundings) -> Span | None:
+    for refinement in REFINEMENTS:
+        if (refined := refinement.apply(text, span, around)) is None:
+            return None
+        span = refined
+    return span
 
 
-def _bar(segment: Segment, span: Span) -> float:
-    if segment.role is Role.NAME:
-        return _FILE_NAME_BAR
-    words = [word for word in WORD.findall(segment.text, span.start, span.end) if len(word) > 2]
-    if any(is_proper(word) or not is_ordinary(word) for word in words):
-        return 0.0
-    shouted = all(map(str.isupper, words)) and any(len(word) > 4 for word in words)
-    return _SHOUTED_BAR if shouted else _ORDINARY_BAR
+def _joined(text: str, words: list[Span], threshold: float) -> list[Span]:
+    """The words of one value as one span, which is as sure as its surest word."""
+    spans: list[Span] = []
+    for word in words:
+        if spans and _continues(text, spans[-1], word, threshold):
+            last = spans[-1]
+            surer, other = (last, word) if last.score >= word.score - 0.1 else (word, last)
+            end, score = max(last.end, word.end), max(last.score, word.score)
+            spans[-1] = Span(last.start, end, surer.type, score, last.opens, _also(surer, other))
+        else:
+            spans.append(word)
+    return spans
+
+
+def _continues(text: str, last: Span, word: Span, threshold: float) -> bool:
+    if word.start < last.end:
+        return True
+    is_person = last.type is word.type is PiiType.PERSON
+    if (last.score < threshold) != (word.score < threshold) and not is_person:
+        return False
+    if not _LINK.fullmatch(text, last.end, word.start):
+        return is_person and bool(_AFTER_INITIAL.fullmatch(text, last.end, word.start))
+    if not word.opens:
+        return True
+    if not text[last.end : word.start].isspace():
+        return last.type is word.type
+    # Models often take a surname for the start of another name.
+    return is_person and " " not in text[last.start : last.end]
+
+
+def _also(kept: Span | Finding, other: Span | Finding) -> tuple[PiiType, ...]:
+    types = dict.fromkeys((*kept.also, other.type, *other.also))
+    return tuple(type for type in types if type is not kept.type)
 
 
 def _without_overlaps(findings: list[Finding]) -> list[Finding]:
@@ -105,8 +102,8 @@ def _without_overlaps(findings: list[Finding]) -> list[Finding]:
         last = merged[-1] if merged else None
         if last is None or last.segment != finding.segment or last.end <= finding.start:
             merged.append(finding)
-        elif finding.end > last.end:
-            merged[-1] = replace(last, end=finding.end)
+        else:
+            merged[-1] = replace(last, end=max(last.end, finding.end), also=_also(last, finding))
     return merged
 
 
@@ -117,7 +114,9 @@ def _as_people(block: Block, findings: list[Finding]) -> list[Finding]:
     people = [value.split() for f, value in pairs if f.type is PiiType.PERSON and " " in value]
     parts = {part for person in people for part in person}
     return [
-        replace(f, type=PiiType.PERSON) if f.type in NAMES and value in parts else f
+        replace(f, type=PiiType.PERSON, also=(f.type, *f.also))
+        if f.type in (PiiType.ORG, PiiType.LOCATION) and value in parts
+        else f
         for f, value in pairs
     ]
 

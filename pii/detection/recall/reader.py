@@ -14,6 +14,7 @@ class Span(Struct, frozen=True, array_like=True, gc=False):
     type: PiiType
     score: float
     opens: bool = True  # False for a word that carries on the span before it
+    also: tuple[PiiType, ...] = ()  # other types that it may be, the likeliest first
 
 
 class Reader(Protocol):

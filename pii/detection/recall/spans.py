@@ -3,22 +3,25 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import harmonic_mean
 
 import msgspec
 
+from pii.base import digests
 from pii.base.errors import HushmarkError, NoModelError, RecallError
-from pii.base.findings import Detection, Detector, Finding
+from pii.base.findings import Detection, Detector, Finding, PiiType
 from pii.base.segments import Replacement, splice
 from pii.detection.examiner import Block, Context
 from pii.detection.recall.catalog import Model
-from pii.detection.recall.checkpoint import Backend, fingerprint
+from pii.detection.recall.checkpoint import Backend, fingerprint, is_own
 from pii.detection.recall.language import language_hold
 from pii.detection.recall.passages import MASK, Passage, pack
-from pii.detection.recall.proposals import Standard, judge
+from pii.detection.recall.proposals import judge
 from pii.detection.recall.reader import Reader, Span
+from pii.detection.recall.scripts import unread_letters
 
 # Raise it when a change in this package alters what is found.
-VERSION = 2
+VERSION = 3
 
 # Characters. GLiNER reads its labels anew with each passage, so it gets fewer and longer ones.
 _PASSAGE = {Backend.NER: 600, Backend.GLINER: 1400}
@@ -29,37 +32,54 @@ _SPANS = msgspec.msgpack.Decoder(list[Span])
 
 
 class SpanExaminer:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, second_reader: Model | None = None) -> None:
+        """The second reader does the verifying. A model seldom sees what it has just missed."""
         folder = model.folder
         if folder is None:
             raise NoModelError(f"The model {model.name} is not installed.")
         self._model = model
         self._folder = folder
         self._floor = min(_FLOOR, model.threshold, model.verify_threshold)
-        self._reader_key = f"{VERSION}:{fingerprint(folder)}:{model.int8}:{self._floor}"
+        reading = model.int8, self._floor, model.labels
+        self._reader_key = digests.fingerprint(VERSION, fingerprint(folder), reading)
         self._reader: Reader | None = None
+        self._second = SpanExaminer(second_reader) if second_reader else None
 
     @property
     def name(self) -> str:
         model = self._model
-        # The summary is published, and a folder's path may name the user.
-        name = self._folder.name if Path(model.name).is_absolute() else model.name
-        return f"sterilize:{model.backend}={name}@{model.threshold:.2f}"
+        second = f"+verify={self._second._public_name}" if self._second else ""
+        return f"sterilize:{model.backend}={self._public_name}@{model.threshold:.2f}{second}"
+
+    @property
+    def _public_name(self) -> str:
+        """The summary is published, and a folder's path may name the user."""
+        return self._folder.name if Path(self._model.name).is_absolute() else self._model.name
 
     @property
     def key(self) -> str:
         model = self._model
-        languages = ",".join(model.languages)
-        return f"{self._reader_key}:{model.threshold}:{model.verify_threshold}:{languages}"
+        settings = model.threshold, model.verify_threshold, model.languages
+        return digests.fingerprint(self._reader_key, settings, self._second and self._second.key)
 
     @property
     def chars_per_second(self) -> float:
-        if self._model.int8:
-            return 12_000
-        return 3_500 if self._model.backend is Backend.NER else 2_000
+        model = self._model
+        if is_own(self._folder):
+            speed = 35_000.0
+        else:
+            speed = 12_000 if model.int8 else 3_500 if model.backend is Backend.NER else 2_000
+        # The estimate counts a run with verify as two readings at this speed.
+        return harmonic_mean([speed, self._second.chars_per_second]) if self._second else speed
+
+    @property
+    def types(self) -> frozenset[PiiType]:
+        return self._model.types | (self._second.types if self._second else frozenset())
 
     def start(self) -> None:
         self._started()
+        if self._second:
+            self._second.start()
 
     def examine(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
         detections = self._look(blocks, context, Detector.MODEL, self._model.threshold)
@@ -67,10 +87,14 @@ class SpanExaminer:
             context.pulse(1.0)
             if hold := language_hold(block, self._model):
                 detection.holds.append(hold)
+            else:
+                detection.findings.extend(unread_letters(block, self._model))
         return detections
 
     def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
         """Hiding one name can bring out its neighbour, so it looks until nothing more shows."""
+        if self._second:
+            return self._second.verify(blocks, context)
         detections = [Detection([], [], []) for _ in blocks]
         unsettled = dict(enumerate(blocks))
         for _ in range(_VERIFY_ROUNDS):
@@ -88,7 +112,6 @@ class SpanExaminer:
     def _look(
         self, blocks: Sequence[Block], context: Context, detector: str, threshold: float
     ) -> list[Detection]:
-        standard = Standard(detector, threshold, wary=self._model.backend is Backend.NER)
         packed = []
         for block in blocks:
             context.pulse(0.0)
@@ -97,7 +120,7 @@ class SpanExaminer:
         detections = []
         for block, passages in zip(blocks, packed, strict=True):
             context.pulse(1.0)
-            detections.append(judge(block, _placed(passages, spans), standard))
+            detections.append(judge(block, _placed(passages, spans), detector, threshold))
         return detections
 
     def _read(self, texts: Iterable[str], context: Context) -> dict[str, list[Span]]:
@@ -151,7 +174,7 @@ class SpanExaminer:
         if self._model.backend is Backend.GLINER:
             from pii.detection.recall.gliner_reader import GlinerReader
 
-            return GlinerReader(self._folder, self._floor)
+            return GlinerReader(self._folder, self._floor, self._model.labels)
         from pii.detection.recall.ner import NerReader
 
         return NerReader(self._folder, self._floor, int8=self._model.int8)
@@ -163,7 +186,7 @@ def _placed(passages: list[Passage], spans: dict[str, list[Span]]) -> dict[int, 
     for passage in passages:
         for span in spans[passage.text]:
             for segment, start, end in passage.places(span.start, span.end):
-                moved = Span(start, end, span.type, span.score, span.opens)
+                moved = msgspec.structs.replace(span, start=start, end=end)
                 placed.setdefault(segment, []).append(moved)
     return placed
 

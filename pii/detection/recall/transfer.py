@@ -15,6 +15,7 @@ from pii.base.errors import InputError, OutputError
 from pii.base.files import SHARED, atomic_file
 from pii.detection.recall.catalog import Model, installed_model
 from pii.detection.recall.checkpoint import (
+    EMBEDDINGS,
     GLINER_CONFIG,
     MODEL_FILES,
     WEIGHTS,
@@ -22,6 +23,7 @@ from pii.detection.recall.checkpoint import (
     backend_of,
     folder_name,
     imported_models,
+    is_own,
     read_config,
     tokenizer_folder,
     weights_file,
@@ -55,6 +57,8 @@ def export_model(name_or_folder: str, target: Path, progress: Progress) -> Model
             archive.writestr(_MANIFEST, msgspec.json.encode(_Manifest(_FORMAT, name)))
             if files.pop(GLINER_CONFIG, None):
                 archive.writestr(GLINER_CONFIG, _whole_gliner_config(model.folder))
+            if is_own(model.folder) and EMBEDDINGS not in files:
+                archive.writestr(EMBEDDINGS, _embeddings_file(model.folder))
             for file, path in files.items():
                 with path.open("rb") as source, archive.open(file, "w", force_zip64=True) as copy:
                     _copy(source, copy, advance)
@@ -107,6 +111,15 @@ def _files(folder: Path) -> dict[str, Path]:
     weights = weights_file(folder)
     assert weights
     return found | {weights.name: weights}
+
+
+def _embeddings_file(folder: Path) -> bytes:
+    """A fifth the size of the base model, most of which is not used."""
+    from safetensors.numpy import save
+
+    from pii.detection.recall.base_model import base_embeddings
+
+    return save(base_embeddings(folder))
 
 
 def _whole_gliner_config(folder: Path) -> str:

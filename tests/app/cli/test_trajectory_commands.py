@@ -43,8 +43,8 @@ def test_an_engagement_without_a_client_is_reported_before_the_run(tmp_path, cap
     assert (said.out, len(records(tmp_path / "out.jsonl"))) == ("", 1)
 
 
-def test_sessions_run_in_flag_mode_and_say_what_that_does_not_find(tmp_path, capsys, monkeypatch):
+def test_sessions_in_flag_mode_say_what_that_does_not_find(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {"in/a.jsonl": lines({"content": EMAIL})}))
-    assert execute(["sessions", "--input", "in", "--output", "out"]) == 0
+    assert execute(["sessions", "--input", "in", "--output", "out", "--mode", "flag"]) == 0
     assert snapshot(tmp_path / "out") == {"a.jsonl": b'{"content": "<EMAIL_1>"}\n'}
     assert "does not find names in prose" in capsys.readouterr().err

@@ -39,6 +39,11 @@ def test_an_organization_recurs_without_its_legal_form_but_not_as_its_trade():
 
 def test_a_doubtful_guess_stays_in_its_item():
     assert texts("Zorblat", PiiType.PERSON, score=0.2) == {"Zorblat": (True, False)}
+    assert texts("Zorblat", PiiType.ORG, score=0.7) == {"Zorblat": HERE}
+
+
+def test_a_weak_guess_at_a_firm_and_a_surname_of_one_character_do_not_recur():
+    assert texts("Zorblat", PiiType.ORG, score=0.3) == texts("林", PiiType.PERSON) == {}
 
 
 @pytest.mark.parametrize(
@@ -67,6 +72,6 @@ def test_what_a_rule_finds_anywhere_needs_no_recurrence():
     assert "ines at example" in texts("ines at example", PiiType.EMAIL, Detector.REVIEWER)
 
 
-@given(st.text("Ines vOGT.-'1é山_\n", min_size=1, max_size=30), st.sampled_from(PiiType))
+@given(st.text("Ines vOGT.-'1é山_\n", min_size=2, max_size=30), st.sampled_from(PiiType))
 def test_a_value_always_recurs_in_its_own_item(value, type):
     assert value in texts(value, type)

@@ -18,9 +18,9 @@ from pii.detection.recall import choose
 from pii.detection.recall.catalog import catalog
 from pii.review.desk import Desk
 from pii.run import decide
+from pii.run.languages import language_warnings
 from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus
 from pii.run.publish import republish
-from pii.run.languages import language_warnings
 from pii.run.to_corpus import write_passed
 from pii.sources import corpus
 from pii.stores.decisions import Hide

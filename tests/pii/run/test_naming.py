@@ -7,7 +7,7 @@ from pii.base.tokens import TOKEN
 from pii.detection.names import stem_length
 from pii.formats import registry
 from pii.run.naming import valid_name
-from tests.support.jobs import ScriptedExaminer
+from tests.support.jobs import ScriptedExaminer, sanitize, write_files
 from tests.support.planted import unzipped, zipped
 
 
@@ -120,3 +120,9 @@ def test_a_member_of_an_archive_loses_its_surname_too(folder):
 def test_every_suffix_that_is_read_stays_an_extension():
     suffixes = [suffix for own in registry.SUFFIXES.values() for suffix in own]
     assert [suffix for suffix in suffixes if stem_length(f"a{suffix}") != 1] == []
+
+
+def test_a_name_of_two_characters_is_read(tmp_path):
+    source = write_files(tmp_path / "in", {"田中.txt": "Nothing"})
+    out = sanitize(source, tmp_path / "out", ScriptedExaminer(["田中"]))
+    assert list(out.copies) == ["[PII_PERSON_1].txt"]

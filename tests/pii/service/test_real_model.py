@@ -40,7 +40,7 @@ def test_a_job_from_start_to_restore(tmp_path, monkeypatch):
             "note": 'Call [PII_PERSON_1] about the "lease".',
             "floor": 3,
         }
-        assert out.record("letter.txt")["stats"]["recall"].startswith("ner=dslim/bert-base-NER@")
+        assert out.record("letter.txt")["stats"]["recall"].startswith("ner=hushmark-1@")
 
         # All but the declared term are the service's own tokens.
         request = {"text": letter, "scope": "case-7"}

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from pii.base.chunks import cut_point
 from pii.base.digests import fingerprint
 from pii.base.errors import RecallError
-from pii.base.findings import Detection
+from pii.base.findings import Detection, PiiType
 from pii.base.segments import Role
 from pii.detection.examiner import Block, Context
 from pii.detection.recall.llm.chat import Answer, Chat
@@ -46,6 +46,7 @@ def create() -> "LlmExaminer":
 
 class LlmExaminer(RemoteExaminer):
     chars_per_second = 500.0
+    types = frozenset(PiiType)
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

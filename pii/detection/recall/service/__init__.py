@@ -50,6 +50,7 @@ def token_type(token: str) -> PiiType:
 
 class ServiceExaminer(RemoteExaminer):
     chars_per_second = 8_000.0
+    types = None  # a service does not say
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

@@ -61,6 +61,9 @@ class Refusal(Struct, frozen=True, omit_defaults=True):
     @property
     def hold_reason(self) -> HoldReason:
         # What a person decides is not the service's to say.
-        codes = set(HoldReason) - {HoldReason.REVIEWER, HoldReason.REJECTED, HoldReason.IMPORTED}
+        codes = set(HoldReason) - {
+            *(HoldReason.REVIEWER, HoldReason.REJECTED, HoldReason.IMPORTED),
+            *(HoldReason.CONFLICT, HoldReason.NESTED),
+        }
         named = (HoldReason(code) for code in (self.reason, self.error) if code in codes)
         return next(named, HoldReason.VERIFIER)

@@ -2,12 +2,22 @@ import threading
 import time
 
 import pytest
+from PySide6.QtWidgets import QCheckBox
 
 from app.window.kit.theme import apply_theme, is_dark
 from app.window.settings.dialog import SettingsDialog
 from pii.base.errors import CancelledError, NoModelError
 from pii.base.settings import load_settings
-from tests.support.models import gliner_checkpoint, no_models  # noqa: F401
+from pii.detection.recall.catalog import Model, catalog
+from pii.detection.recall.install import Installed
+from tests.support.jobs import write_files
+from tests.support.models import (
+    HUB_MODEL,
+    gliner_checkpoint,
+    hub_model,
+    no_models,  # noqa: F401
+    own_model,
+)
 from tests.support.window import open_dialog
 
 
@@ -69,3 +79,37 @@ def test_a_download_is_cancelled_and_a_failure_is_told(user, monkeypatch):
     user.wait()
     assert page.message.text() == "The hub cannot be reached."
     assert load_settings().model == ""
+
+
+@pytest.mark.model
+def test_ticking_verify_offers_a_second_reader_that_one_click_installs(user, monkeypatch, tmp_path):
+    def pretend(name, progress):
+        asked.append(name)
+        return Installed(catalog()[-1], ())
+
+    asked, offer = [], user.window.model_offer
+    own_model()
+    monkeypatch.delenv("PII_SECOND_READER")
+    monkeypatch.setattr(Model, "installed", property(lambda model: not model.second_reader))
+    monkeypatch.setattr("app.window.settings.model.install", pretend)
+    user.window.stage.open_path(str(write_files(tmp_path / "in", {"a.txt": "Nothing."})))
+    user.wait()
+    assert not offer.isVisible()
+    user.window.toolbar.findChild(QCheckBox).click()
+    user.until(offer.isVisible)
+    assert "2.8 GB" in offer.text()
+    offer.install.click()
+    user.until(lambda: "second reader" in open_dialog().pages[0].message.text())
+    assert (asked, load_settings().model) == (["openai/privacy-filter"], "")
+
+
+@pytest.mark.model
+def test_our_own_model_is_offered_beside_another_until_it_is_declined(user, monkeypatch, tmp_path):
+    hub_model()
+    monkeypatch.setattr(Model, "installed", property(lambda model: model.name == HUB_MODEL))
+    offer = user.window.model_offer
+    user.window.stage.open_path(str(write_files(tmp_path / "in", {"a.txt": "Nothing."})))
+    user.until(lambda: "own model" in offer.text())
+    offer.decline.click()
+    user.wait()
+    assert not offer.isVisible()

@@ -7,13 +7,13 @@ from pii.base.segments import Segment
 from pii.base.settings import change_settings
 from pii.detection.recall import checkpoint
 from pii.detection.recall.catalog import catalog, installed_model, use
-from pii.detection.recall.choose import choose_examiner, uncovered_language
+from pii.detection.recall.choose import choose_examiner, uncovered_language, worth_installing
 from pii.detection.recall.transfer import export_model, import_model
 from tests.support.models import no_models  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("no_models")
 
-BEST, _, NER = (model.name for model in catalog())
+OWN, BEST, _, NER, FILTER = (model.name for model in catalog())
 GERMAN = "Der Antrag wurde gestern von der Leiterin abgelehnt."
 
 
@@ -48,6 +48,39 @@ def test_the_environment_comes_before_the_users_choice_and_that_before_the_catal
     assert choose_examiner().name == f"sterilize:ner={NER}@0.10"
     monkeypatch.setenv("PII_RECALL", " GLiNER")
     assert BEST in choose_examiner().name
+
+
+def test_our_own_model_runs_unless_the_user_chose_another():
+    bundle(NER)
+    assert [model.name for model in worth_installing(verify=False)] == [OWN]
+    bundle(OWN)
+    assert OWN in choose_examiner().name
+    use(NER)
+    assert NER in choose_examiner().name
+    assert worth_installing(verify=False) == []
+
+
+def test_verify_takes_an_installed_second_reader(monkeypatch):
+    monkeypatch.delenv("PII_SECOND_READER")
+    bundle(OWN)
+    alone = choose_examiner(verify=True)
+    assert [model.name for model in worth_installing(verify=True)] == [FILTER]
+    bundle(FILTER)
+    assert choose_examiner(verify=True).name == f"{alone.name}+verify={FILTER}"
+    assert choose_examiner(verify=True).key != alone.key == choose_examiner().key
+    assert worth_installing(verify=True) == []
+    monkeypatch.setenv("PII_SECOND_READER", "None")
+    assert choose_examiner(verify=True).key == alone.key
+
+
+def test_a_model_is_not_its_own_second_reader_and_one_that_only_verifies_is_no_default(monkeypatch):
+    monkeypatch.delenv("PII_SECOND_READER")
+    folder = bundle(BEST, "gliner_config.json")
+    assert "verify" not in choose_examiner(verify=True).name
+    folder.rename(folder.with_name("away"))
+    bundle(FILTER)
+    with pytest.raises(NoModelError):
+        choose_examiner()
 
 
 def test_a_chosen_model_that_has_gone_is_not_swapped_for_another(tmp_path):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,11 +11,13 @@ from huggingface_hub import constants
 from huggingface_hub.hf_api import api
 
 from pii.base.errors import CancelledError, NoModelError
+from pii.base.paths import RESOURCES
+from pii.detection.recall import checkpoint
 from pii.detection.recall.catalog import catalog
 from pii.detection.recall.install import install
 from tests.support.models import no_models  # noqa: F401
 
-BEST, SECOND, _ = catalog()
+OWN, BEST, SECOND, *_ = catalog()
 COMMIT = "1" * 40
 SERVED = {
     SECOND.name: {
@@ -63,7 +66,8 @@ def hub(no_models, monkeypatch):  # noqa: F811
 def test_the_first_model_that_is_served_is_installed_with_its_backbones_tokenizer(hub):
     reports = []
     installed = install(None, lambda *report: reports.append(report))
-    assert installed == (SECOND, (f"Could not get {BEST.name}: the hub refused it (HTTP 403).",))
+    refused = (f"Could not get {m.name}: the hub refused it (HTTP 403)." for m in (OWN, BEST))
+    assert installed == (SECOND, tuple(refused))
     assert SECOND.installed
     assert (SECOND.name, 50_000, 50_000) in reports
     files = {path.name for path in hub.glob("*/snapshots/*/*")}
@@ -79,6 +83,14 @@ def test_a_cancelled_download_is_not_installed_and_can_be_done_again(hub):
         install(SECOND.name, cancel)
     assert not SECOND.installed
     assert install(SECOND.name, lambda *report: None).model.installed
+
+
+def test_a_base_model_with_other_weights_is_refused(hub, monkeypatch):
+    shutil.copytree(RESOURCES / OWN.name, hub / OWN.name)
+    monkeypatch.setitem(SERVED, checkpoint.BASE_MODEL, dict.fromkeys(checkpoint.BASE_FILES, b"1"))
+    with pytest.raises(NoModelError, match="not the file that the model was trained with"):
+        install(OWN.name, lambda *report: None)
+    assert not OWN.installed
 
 
 def test_a_model_that_cannot_be_had_is_named(hub):

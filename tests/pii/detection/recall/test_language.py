@@ -1,12 +1,17 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pii.base.findings import HoldReason
 from pii.base.segments import Role, Segment
 from pii.detection.recall.catalog import catalog
 from pii.detection.recall.language import language_hold
+from pii.detection.recall.scripts import unread_letters
 
-SIX_LANGUAGES, _, ENGLISH = catalog()
+OWN, SIX_LANGUAGES, _, ENGLISH, _ = catalog()
 FILLER = "The committee went over the plan and agreed that nothing needs to change. " * 30
 GERMAN = "Der Antrag wurde gestern von der Leiterin abgelehnt."
 PARAGRAPH = (
@@ -67,9 +72,31 @@ def test_stray_words_names_and_code_are_not_held(text):
 
 
 def test_the_hold_names_a_backend_that_covers_the_language():
-    assert SIX_LANGUAGES.name in language_hold([Segment(GERMAN)], ENGLISH).detail
-    russian = [Segment("Вчера Иван Петров подписал договор в Москве.")]
-    assert "PII_RECALL=llm" in language_hold(russian, SIX_LANGUAGES).detail
+    assert OWN.name in language_hold([Segment(GERMAN)], ENGLISH).detail
+    georgian = [Segment("გუშინ ჩვენმა უფროსმა ახალ ხელშეკრულებას ხელი მოაწერა.")]
+    assert "PII_RECALL=llm" in language_hold(georgian, OWN).detail
+
+
+def unread(text, model):
+    return [text[f.start : f.end] for f in unread_letters([Segment(text)], model)]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("We met 山田花子 and Иван Петров, then 김.", ["山田花子", "Иван Петров", "김"]),
+        ("Ask राहुल or ユーリー😀", ["राहुल", "ユーリー"]),
+        ("José Nguyễn took 5 μg at α = 0.05 → “fine” ✓ 𝐀 ª", []),
+    ],
+)
+def test_letters_of_a_script_that_is_not_covered_are_found(text, words):
+    assert unread(text, ENGLISH) == words
+
+
+@given(st.text("aZé 1.,\nжЯ山あ한ნ", max_size=30))
+def test_exactly_the_uncovered_letters_are_found(text):
+    assert "".join(unread(text, OWN)).replace(" ", "") == re.sub("[^ნ]", "", text)
+    assert "".join(unread(text, ENGLISH)).replace(" ", "") == re.sub("[aZé 1.,\n]", "", text)
 
 
 def test_covered_prose_and_data_are_not_held():

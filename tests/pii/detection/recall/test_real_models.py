@@ -18,9 +18,11 @@ from tests.support.models import (
     BACKBONE,
     gliner_checkpoint,
     gliner_examiner,
+    hub_examiner,
+    hub_model,
     ner_examiner,
-    ner_model,
     no_models,  # noqa: F401
+    own_model,
 )
 
 pytestmark = pytest.mark.model
@@ -29,7 +31,7 @@ THANKS = "Please thank Leopold Varnishby for the report."
 LETTER = "Ines Vogt of Norvane Freight met Odalys Fenwhistle's lawyer in Hamburg on Tuesday."
 
 
-@pytest.fixture(params=[ner_examiner, gliner_examiner])
+@pytest.fixture(params=[ner_examiner, hub_examiner, gliner_examiner])
 def examiner(request):
     return request.param()
 
@@ -82,7 +84,7 @@ def test_the_verifier_sees_what_is_left_and_not_the_tokens(examiner):
 def test_finished_work_comes_from_the_cache_without_loading_the_model():
     context, blocks = Context(), [[Segment(LETTER)]]
     first = ner_examiner().examine(blocks, context)
-    fresh = SpanExaminer(installed_model(ner_model()))
+    fresh = SpanExaminer(installed_model(own_model()))
     assert fresh.examine(blocks, context) == first
     assert fresh._reader is None
 
@@ -118,11 +120,11 @@ def test_a_failure_in_the_model_stops_closed_and_quotes_no_text(monkeypatch):
         ("I ran Nmap and BloodHound, then tried Kerberoasting with Impacket.", []),
     ],
 )
-def test_the_ner_model_on_kinds_of_text(text, names):
+def test_the_default_model_on_kinds_of_text(text, names):
     assert found(ner_examiner(), text) == names
 
 
-def test_the_ner_model_reads_file_names():
+def test_the_default_model_reads_file_names():
     assert found(ner_examiner(), "Ines Vogt CV", "setup", "xq notes", role=Role.NAME) == [
         "Ines Vogt"
     ]
@@ -130,22 +132,51 @@ def test_the_ner_model_reads_file_names():
 
 def test_prose_that_the_model_cannot_read_is_held():
     block = [Segment("Der Antrag wurde gestern von der Leiterin abgelehnt.")]
-    (detection,) = ner_examiner().examine([block], Context())
+    (detection,) = hub_examiner().examine([block], Context())
     assert [hold.reason for hold in detection.holds] == [HoldReason.LANGUAGE]
+    assert ner_examiner().examine([block], Context())[0].holds == []
+
+
+@pytest.mark.parametrize(
+    ("model", "word"), [(hub_examiner, "민수"), (gliner_examiner, "Олю"), (ner_examiner, "ნინო")]
+)
+def test_a_few_letters_that_the_model_cannot_read_are_hidden(model, word):
+    assert word in found(model(), f"{'It rained all week. ' * 20}We wrote {word} on the box.")
+
+
+def test_the_second_reader_does_the_verifying():
+    first, second = installed_model(hub_model()), installed_model(own_model())
+    blocks = [[Segment("She told us that she has diabetes and takes metformin.")]]
+    (alone,), (helped,) = (
+        SpanExaminer(first, reader).verify(blocks, Context()) for reader in (None, second)
+    )
+    assert alone.findings == []
+    assert values(helped, blocks[0]) == ["diabetes", "metformin"]
+
+
+def test_the_default_model_travels_as_one_file_that_needs_no_base_model(tmp_path, request):
+    export_model(own_model(), tmp_path / "model.zip", lambda *progress: None)
+    expected = ner_examiner().examine([[Segment(LETTER)]], Context())
+    assert (tmp_path / "model.zip").stat().st_size < 140e6
+
+    request.getfixturevalue("no_models")
+    request.getfixturevalue("monkeypatch").setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    imported = installed_model(import_model(tmp_path / "model.zip", lambda *progress: None))
+    assert SpanExaminer(imported).examine([[Segment(LETTER)]], Context()) == expected
 
 
 def test_int8_agrees_with_the_same_weights_in_transformers():
-    in_folder = SpanExaminer(installed_model(str(installed_model(ner_model()).folder)))
+    in_folder = SpanExaminer(installed_model(str(installed_model(hub_model()).folder)))
     exact, quick = (
         {(s.start, s.end, s.type): s.score for s in one._started().read([LETTER], bool)[0]}
-        for one in (in_folder, ner_examiner())
+        for one in (in_folder, hub_examiner())
     )
     sure = [key for key in exact if exact[key] > 0.5]
     assert len(sure) >= 7
     assert [quick[key] for key in sure] == pytest.approx([exact[key] for key in sure], abs=0.03)
 
 
-def test_the_ner_model_runs_without_torch_or_a_connection(tmp_path):
+def test_the_default_model_runs_without_torch_or_a_connection(tmp_path):
     script = f"""
 import sys
 def refuse(event, arguments):
@@ -159,7 +190,7 @@ assert not {{"onnxruntime", "httpx"}} & set(sys.modules)
 assert examiner.examine([[Segment({THANKS!r})]], Context())[0].findings
 assert not {{"torch", "transformers"}} & set(sys.modules)
 """
-    environment = os.environ | {"PII_RECALL": "ner", "NER_MODEL": ner_model()}
+    environment = os.environ | {"PII_RECALL": "ner", "NER_MODEL": own_model()}
     subprocess.run([sys.executable, "-c", script], env=environment, check=True)
 
 
