@@ -8,7 +8,7 @@ on:
   workflow_dispatch:
     inputs:
       model:
-        description: A model to bundle, such as urchade/gliner_multi_pii-v1
+        description: A model to bundle in place of hushmark-1, such as urchade/gliner_multi_pii-v1
         required: false
 
 permissions:
