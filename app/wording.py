@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from pii.base.status import Status
+from pii.base.jobs import Status
 
 if TYPE_CHECKING:
-    from pii.run.index import Totals
+    from pii.front.runs import Totals
 
 FLAG_MODE = "Flag mode uses rules alone: it does not find names in prose."
 

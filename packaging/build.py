@@ -44,8 +44,8 @@ def _stage_model(model: str | None) -> None:
     from pii.base.errors import HushmarkError
     from pii.detection.recall.catalog import catalog
     from pii.detection.recall.checkpoint import OWN_MODEL
-    from pii.detection.recall.install import install
-    from pii.detection.recall.transfer import export_model, import_model
+    from pii.detection.recall.installing.install import install
+    from pii.detection.recall.installing.transfer import export_model, import_model
 
     def quietly(name: str, done: int, total: int) -> None:
         pass

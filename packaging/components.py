@@ -13,7 +13,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-from contents import MICROSOFT_RUNTIME, STAGED, Entry, is_from_system, matches
+from contents import MICROSOFT_RUNTIME, STAGED, BundledFile, is_from_system, matches
 from requirements import PROJECT, files_of, project, runtime_distributions
 
 _TEXTS = Path(__file__).with_name("licences")
@@ -35,7 +35,7 @@ _UNDECLARED = {"sqlcipher3": "Zlib"}
 
 
 @dataclass(frozen=True)
-class Part:
+class Ingredient:
     """Something that is compiled into a component, as its bill of materials says."""
 
     name: str
@@ -47,10 +47,10 @@ class Component:
     name: str
     licence: str  # as it is declared; empty where only the texts say
     texts: tuple[Path, ...]
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Ingredient, ...] = ()
 
 
-def components(entries: Iterable[Entry]) -> list[Component]:
+def components(entries: Iterable[BundledFile]) -> list[Component]:
     """Those that the entries come from. A file of unknown origin ends the build."""
     found = {_owner(source) for _, source, kind in entries if kind != "SYMLINK" and _exists(source)}
     return sorted(filter(None, found), key=lambda component: component.name.casefold())
@@ -145,11 +145,13 @@ def _declared(distribution: metadata.Distribution) -> str:
     return " AND ".join(free or [name for name in named if name != "OSI Approved"])
 
 
-def _parts(bill: Path) -> Iterator[Part]:
+def _parts(bill: Path) -> Iterator[Ingredient]:
     for part in json.loads(bill.read_bytes()).get("components", ()):
         if part.get("scope") != "excluded":
             licences = [one.get("expression", "") for one in part.get("licenses", ())]
-            yield Part(f"{part['name']} {part['version']}", " AND ".join(filter(None, licences)))
+            yield Ingredient(
+                f"{part['name']} {part['version']}", " AND ".join(filter(None, licences))
+            )
 
 
 @cache

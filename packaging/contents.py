@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from requirements import PROJECT, development_modules, files_of, project, runtime_distributions
 
 # As PyInstaller lists it: a module's name or a file's place in the build, its source, its kind.
-Entry = tuple[str, str, str]
+BundledFile = tuple[str, str, str]
 
 STAGED = PROJECT / "build" / "staged"  # what build.py prepares for the spec
 WINDOWED = "hushmark-window"  # on Windows, the executable that opens no console
@@ -111,7 +111,7 @@ def excluded_imports() -> list[str]:
     return [*_UNUSED_MODULES, *development_modules(), *map(_module, models)]
 
 
-def data() -> Iterator[Entry]:
+def data() -> Iterator[BundledFile]:
     """Hushmark's resources, and the data of libraries that PyInstaller has no hook for."""
     # The bundled copy of a model holds all that the project's own folder of it does.
     bundled = [f"resources/{folder.name}/*" for folder in (STAGED / "models").glob("*")]
@@ -130,14 +130,14 @@ def data() -> Iterator[Entry]:
         yield from found
 
 
-def package_metadata() -> Iterator[Entry]:
+def package_metadata() -> Iterator[BundledFile]:
     """Hushmark and transformers look up versions, and keyring finds its backends there."""
     patterns = [f"*.dist-info/{name}" for name in ("METADATA", "entry_points.txt", "top_level.txt")]
     for found in (metadata.distribution(project()["name"]), *runtime_distributions().values()):
         yield from (entry for entry in _data_of(found, *patterns) if entry[0].count("/") == 1)
 
 
-def kept_modules(modules: Iterable[Entry]) -> list[Entry]:
+def kept_modules(modules: Iterable[BundledFile]) -> list[BundledFile]:
     def source_path(name: str, source: str | None) -> str:
         is_package = PurePath(source or "").stem == "__init__"
         return name.replace(".", "/") + ("/__init__.py" if is_package else ".py")
@@ -145,7 +145,7 @@ def kept_modules(modules: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in modules if not _is_unused(source_path(entry[0], entry[1]))]
 
 
-def kept_files(files: Iterable[Entry]) -> list[Entry]:
+def kept_files(files: Iterable[BundledFile]) -> list[BundledFile]:
     entries = list(files)
     kept = [entry for entry in entries if _is_kept(PurePath(entry[0]).as_posix(), entry[1])]
     gone = {PurePath(entry[0]) for entry in entries} - {PurePath(entry[0]) for entry in kept}
@@ -225,13 +225,13 @@ def _module(source: str) -> str:
     return source.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def _tree(folder: Path, place: str) -> Iterator[Entry]:
+def _tree(folder: Path, place: str) -> Iterator[BundledFile]:
     for file in sorted(folder.rglob("*")):
         if file.is_file():
             yield f"{place}/{file.relative_to(folder).as_posix()}", str(file), "DATA"
 
 
-def _data_of(distribution: metadata.Distribution, *patterns: str) -> Iterator[Entry]:
+def _data_of(distribution: metadata.Distribution, *patterns: str) -> Iterator[BundledFile]:
     for file in files_of(distribution):
         if matches(file, patterns):
             yield file, str(distribution.locate_file(file)), "DATA"

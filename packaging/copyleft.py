@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
 from components import Component
-from contents import QT_MODULES, Entry, qt_module
+from contents import QT_MODULES, BundledFile, qt_module
 
 _GPL = re.compile(r"(?i)(?<![a-z])A?GPL|(?<!Lesser )(?<!Library )General Public License")
 # Their licences make an exception for the start-up code that they put into a program.
@@ -22,7 +22,7 @@ _GPL_HEADER = re.compile(
 )
 
 
-def refuse_copyleft(components: Iterable[Component], entries: Iterable[Entry]) -> None:
+def refuse_copyleft(components: Iterable[Component], entries: Iterable[BundledFile]) -> None:
     problems = [*in_components(components), *in_files(entries)]
     if problems:
         raise SystemExit("\n  ".join(["The build cannot be distributed:", *problems]))
@@ -39,7 +39,7 @@ def in_components(components: Iterable[Component]) -> Iterator[str]:
                 yield f"{component.name} contains {part.name}, which is under {part.licence}."
 
 
-def in_files(entries: Iterable[Entry]) -> Iterator[str]:
+def in_files(entries: Iterable[BundledFile]) -> Iterator[str]:
     """A wheel's declared licence says nothing of the libraries and files that it carries."""
     for place, source, kind in entries:
         path = PurePath(place)

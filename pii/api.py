@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii.base.errors import HushmarkError
+from pii.base.jobs import JobKind, Mode, Status
 from pii.base.policy import Policy, load_policy
-from pii.base.status import Mode, Status
 from pii.run import pipeline
 from pii.run.one_string import sanitize_string
 from pii.run.plan import Request, plan
-from pii.stores.records import JobKind
 from pii.stores.workspace import Workspace
 
 __all__ = ["HushmarkError", "LeftOut", "SanitizedSessions", "sanitize_sessions", "sanitize_text"]

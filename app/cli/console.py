@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from app import wording
-from pii.run.progress import Monitor, Phase, Progress
+from pii.base.progress import Monitor, Phase, Progress
 
 # A file's name could otherwise give orders to the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -10,7 +10,7 @@ from app import wording
 from app.cli.console import say
 from app.cli.sanitize import ModeOption, PolicyOption, run_plan
 from pii.base.errors import InputError
-from pii.base.status import Status
+from pii.base.jobs import Status
 
 
 def corpus(
@@ -42,9 +42,7 @@ def corpus(
 
     The default mode is sterilize, with verify.
     """
-    from pii.run.plan_corpus import CorpusRequest, plan_corpus
-    from pii.run.to_corpus import write_passed
-    from pii.sources.corpus import STANDARD
+    from pii.front.runs import STANDARD, CorpusRequest, plan_corpus, write_passed
 
     if source == STANDARD and sys.stdin.isatty():
         raise InputError("Name the corpus with --in, or pipe it in.")

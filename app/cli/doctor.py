@@ -49,24 +49,19 @@ def _settings() -> str:
 
 
 def _key() -> str:
-    from pii.stores.keys import KeyPlace, key_file, key_place
+    from pii.front.stores import describe_key
 
-    if key_place() is KeyPlace.KEYRING:
-        return "in the OS keyring"
-    return f"in the file {key_file()}, since no keyring was there when it was made"
+    return describe_key()
 
 
 def _vault() -> str:
-    from pii.stores.vault import Vault, shared_vault_dir
+    from pii.front.stores import describe_vault
 
-    with closing(Vault(shared_vault_dir())) as vault:
-        kind = "unencrypted, shared with the bastion" if shared_vault_dir() else "encrypted"
-        return f"{vault.path} ({kind})"
+    return describe_vault()
 
 
 def _workspaces() -> str:
-    from pii.stores.jobs import JobList
-    from pii.stores.workspace import workspace_path
+    from pii.front.stores import JobList, workspace_path
 
     with closing(JobList()) as jobs:
         return (
@@ -75,13 +70,13 @@ def _workspaces() -> str:
 
 
 def _rules() -> str:
-    from pii.detection import rules
+    from pii.front.runs import rules
 
     return f"version {rules.version()}"
 
 
 def _recall() -> str:
-    from pii.detection.recall.choose import choose_examiner
+    from pii.front.models import choose_examiner
 
     try:
         return choose_examiner().name

@@ -25,7 +25,7 @@ app = typer.Typer(
 @app.command("list")
 def list_jobs() -> None:
     """List this user's jobs: id, last opened, source and output."""
-    from pii.stores.jobs import JobList
+    from pii.front.stores import JobList
 
     with closing(JobList()) as jobs:
         for job in jobs.recent():
@@ -41,8 +41,8 @@ def export(
 
     The passphrase is HUSHMARK_PASSPHRASE, else asked for, or read from standard input.
     """
+    from pii.front.stores import require_job
     from pii.review.handover import export_job
-    from pii.run.locate import require_job
 
     job, passphrase = require_job(output), _passphrase(twice=True)
     with watching() as monitor:
@@ -74,8 +74,7 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Delete a job's workspace, and its scope's values unless another job shares them."""
-    from pii.review.forget import consequences, forget_job
-    from pii.run.locate import require_job
+    from pii.front.stores import consequences, forget_job, require_job
 
     job = require_job(output)
     say(consequences(job))

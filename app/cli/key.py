@@ -24,7 +24,7 @@ def export(
     ] = None,
 ) -> None:
     """Print the recovery key, which opens the vault and every workspace."""
-    from pii.stores.recovery import recovery_key, save_recovery_key
+    from pii.front.stores import recovery_key, save_recovery_key
 
     if to:
         save_recovery_key(to)
@@ -40,9 +40,7 @@ def import_(
     ] = "-",
 ) -> None:
     """Bring the key of the stores back from a recovery key. A wrong one changes nothing."""
-    from pii.base.decoding import decode
-    from pii.stores.keys import key_place
-    from pii.stores.recovery import recover
+    from pii.front.stores import decode, key_place, recover
 
     if file == "-" and sys.stdin.isatty():
         written = typer.prompt("Recovery key", hide_input=True, err=True)

@@ -15,9 +15,7 @@ app = typer.Typer(help="List, install and choose the model that reads.", no_args
 @app.command("list")
 def list_models() -> None:
     """Show the catalog, what is installed, and which model a run would use."""
-    from pii.detection.recall.catalog import catalog
-    from pii.detection.recall.choose import chosen_model
-    from pii.detection.recall.scripts import about_languages
+    from pii.front.models import about_languages, catalog, chosen_model
 
     try:
         chosen = chosen_model()
@@ -44,7 +42,7 @@ def install(
     ] = False,
 ) -> None:
     """Download a model."""
-    from pii.detection.recall.install import install as download
+    from pii.front.models import install as download
 
     if if_none and _has_backend():
         return
@@ -60,7 +58,7 @@ def use(
     name_or_folder: Annotated[str, typer.Argument(help="An installed model, or a model's folder.")],
 ) -> None:
     """Choose the model that runs."""
-    from pii.detection.recall.catalog import use as choose
+    from pii.front.models import use as choose
 
     model = choose(name_or_folder)
     if _in_use(model.name):
@@ -75,7 +73,7 @@ def export(
     to: Annotated[Path, typer.Option(help="The file to write.")],
 ) -> None:
     """Write a model as one file, for a machine without a network."""
-    from pii.detection.recall.transfer import export_model
+    from pii.front.models import export_model
 
     with _progress() as progress:
         model = export_model(name_or_folder, to, progress)
@@ -85,7 +83,7 @@ def export(
 @app.command("import")
 def import_(file: Annotated[Path, typer.Argument(help="A file from `models export`.")]) -> None:
     """Install a model from one file."""
-    from pii.detection.recall.transfer import import_model
+    from pii.front.models import import_model
 
     with _progress() as progress:
         name = import_model(file, progress)
@@ -98,7 +96,7 @@ def _announce(name: str) -> None:
 
 
 def _has_backend() -> bool:
-    from pii.detection.recall.choose import chosen_model
+    from pii.front.models import chosen_model
 
     try:
         chosen_model()
@@ -108,7 +106,7 @@ def _has_backend() -> bool:
 
 
 def _in_use(name: str) -> bool:
-    from pii.detection.recall.choose import chosen_model
+    from pii.front.models import chosen_model
 
     with contextlib.suppress(HushmarkError):
         chosen = chosen_model()

@@ -22,8 +22,8 @@ def release(
     ] = False,
 ) -> None:
     """Write the sanitized copies and their report to a zip or a folder."""
+    from pii.front.stores import require_job
     from pii.review.release import REPORT, StillOpenError, release
-    from pii.run.locate import require_job
 
     try:
         with watching() as monitor:

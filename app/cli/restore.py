@@ -17,8 +17,7 @@ def restore(
     ],
 ) -> None:
     """Print a file with the values of an output's scope put back."""
-    from pii.review.restore import log_restore
-    from pii.run.restore import restore_file
+    from pii.front.stores import log_restore, restore_file
 
     try:
         data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()

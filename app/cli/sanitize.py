@@ -7,11 +7,10 @@ import typer
 
 from app import wording
 from app.cli.console import say, watching
-from pii.base.status import Mode, Status
+from pii.base.jobs import Mode, Status
 
 if TYPE_CHECKING:
-    from pii.run.index import Totals
-    from pii.run.plan import Plan
+    from pii.front.runs import Plan, Totals
 
 ModeOption = Annotated[
     Mode | None,
@@ -42,7 +41,7 @@ def sanitize(
     ] = False,
 ) -> None:
     """Sanitize a folder, a file or a manifest. The default mode is sterilize."""
-    from pii.run.plan import Request, plan
+    from pii.front.runs import Request, plan
 
     totals = run_plan(
         plan(Request(path, out, mode, verify, scope, policy, require_signed, extract))
@@ -52,8 +51,7 @@ def sanitize(
 
 def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
     """Run with progress on stderr, and say how it ended."""
-    from pii.run.languages import language_warnings
-    from pii.run.pipeline import examiner_for, run
+    from pii.front.runs import examiner_for, language_warnings, run
 
     for warning in plan.warnings:
         say(warning)

@@ -19,9 +19,9 @@ def serve(
 ) -> None:
     """Run the PII service, so that a team can share this machine's model."""
     from pii.base.policy import Policy, load_policy
-    from pii.service import routes, server
+    from pii.service import server
 
     logging.basicConfig(format="%(asctime)s %(message)s")
-    routes.log.setLevel(logging.INFO)
+    server.log.setLevel(logging.INFO)
     with suppress(KeyboardInterrupt):
         server.serve(server.bind_address(bind), load_policy(policy) if policy else Policy(), say)

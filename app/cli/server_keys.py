@@ -6,14 +6,15 @@ from typing import Annotated
 import typer
 
 from app.cli.console import say
-from pii.base import keychain
-from pii.detection.recall.remote.setup import Remote, save_key, variable
+from pii.base.settings import Remote
 
 Which = Annotated[Remote, typer.Argument(metavar="service|llm", case_sensitive=False)]
 
 
 def set_key(which: Which) -> None:
     """Keep a server's key in the OS keyring. It is asked for, or read from standard input."""
+    from pii.front.models import save_key, variable
+
     # Never an argument, which the shell's history and the process list would show.
     if sys.stdin.isatty():
         key = typer.prompt(f"Key of the {which.noun}", hide_input=True, err=True)
@@ -27,6 +28,8 @@ def set_key(which: Which) -> None:
 
 def delete_key(which: Which) -> None:
     """Take a server's key out of the OS keyring."""
+    from pii.front.models import keychain
+
     if keychain.read_secret(which) is None:
         say(f"The keyring holds no key of the {which.noun}.")
         return

@@ -18,8 +18,8 @@ def sessions(
     mode: ModeOption = None,
 ) -> None:
     """Write sanitized copies of an agent's session files. The default mode is sterilize."""
-    from pii.run.plan import Request, plan
-    from pii.stores.records import JobKind
+    from pii.base.jobs import JobKind
+    from pii.front.runs import Request, plan
 
     totals = run_plan(plan(Request(source, out, mode, policy=policy, kind=JobKind.SESSIONS)))
     raise typer.Exit(totals.exit_code)

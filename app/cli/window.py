@@ -10,7 +10,7 @@ from app.cli.console import say
 from app.cli.sanitize import run_plan
 from app.display import has_display
 from pii.base.errors import InputError
-from pii.base.status import Mode
+from pii.base.jobs import Mode
 
 _SHOWN_FILE = "hr/offer_letter_InesVogt.txt"
 _SHOWN_LINES = 12
@@ -49,8 +49,8 @@ def _sample_in_terminal() -> None:
     from contextlib import closing
 
     from app.sample import FOLDER, NO_MODEL, sample_request
-    from pii.run.plan import plan
-    from pii.stores.workspace import Workspace
+    from pii.front.runs import plan
+    from pii.front.stores import Workspace
 
     request = sample_request()
     say("There is no display, so the sample runs here.")

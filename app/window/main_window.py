@@ -24,8 +24,8 @@ from app.window.status import StatusBar
 from app.window.toolbar import ToolBar
 from app.window.work.engine import Activity, Engine
 from pii.base.errors import HushmarkError
+from pii.base.jobs import Mode
 from pii.base.settings import change_settings, load_settings
-from pii.base.status import Mode
 
 _SIZE = 1280, 800
 

@@ -16,8 +16,8 @@ from app.window.runs.choices import Choices, first_choices
 from app.window.runs.setup import SetupPage
 from app.window.start import StartPage
 from app.window.work.engine import Engine
+from pii.front.stores import find_job
 from pii.review.handover import SUFFIX
-from pii.run.locate import find_job
 
 
 class Stage(QStackedWidget):

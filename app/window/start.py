@@ -15,7 +15,7 @@ from app.window.kit.labels import Heading, IconLabel, Label, restyle
 from app.window.kit.panels import Card, centred, column, holding, row
 from app.window.kit.rows import Look, RowList
 from app.window.kit.theme import Tone
-from pii.stores.jobs import JobList, ListedJob
+from pii.front.stores import JobList, ListedJob
 
 _RECENT_IN_SIGHT = 4
 

@@ -13,11 +13,11 @@ from app.window.kit.panels import holding, row
 from app.window.kit.theme import Tone
 from app.window.work.engine import Activity, Engine
 from pii.base.errors import HushmarkError
-from pii.detection.recall.choose import choose_examiner
-from pii.run.pipeline import RULES_ONLY
-from pii.run.progress import Progress
-from pii.stores.keys import KeyPlace, key_place
-from pii.stores.records import Job
+from pii.base.jobs import Job
+from pii.base.progress import Progress
+from pii.front.models import choose_examiner
+from pii.front.runs import RULES_ONLY
+from pii.front.stores import KeyPlace, key_place
 
 _STEPS = 1_000
 _MESSAGE_MS = 7_000

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QToolBar, QWidg
 
 from app.window.commands import Command, Commands
 from app.window.kit.labels import tooltip
-from pii.base.status import Mode
+from pii.base.jobs import Mode
 
 _MODES = (Mode.STERILIZE, Mode.FLAG)
 

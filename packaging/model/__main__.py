@@ -13,8 +13,8 @@ from model.mix import Mix
 from model.train import train, trained_weights
 from pii.base.paths import RESOURCES
 from pii.detection.recall.checkpoint import BASE_MODEL, OWN_MODEL
-from pii.detection.recall.install import install_base
-from pii.detection.recall.integers import SCALES, quantized
+from pii.detection.recall.installing.install import install_base
+from pii.detection.recall.installing.integers import SCALES, quantized
 from pii.detection.recall.pieces import LinePieces
 
 SEED = 1

@@ -121,3 +121,46 @@ class Detection(Struct, frozen=True, array_like=True):
     findings: list[Finding] = []
     drops: list[Drop] = []
     holds: list[Hold] = []
+
+
+class RecurringText(Struct, frozen=True, array_like=True, gc=False, omit_defaults=True):
+    """A text to hide wherever it recurs, and the found value that it comes from."""
+
+    text: str
+    type: PiiType
+    loose: bool
+    wide: bool
+    origin: str
+    also: tuple[PiiType, ...] = ()  # as in a finding
+
+
+class HiddenSpan(Struct, frozen=True, array_like=True, gc=False):
+    """A place that is hidden. `value` indexes its block's values."""
+
+    segment: int
+    start: int
+    end: int
+    value: int
+    detector: str
+    score: float
+
+
+class Value(Struct, array_like=True, gc=False):
+    """A distinct text that is hidden in one block."""
+
+    text: str
+    type: PiiType
+    chosen: bool  # a person chose the type
+    detector: str
+    score: float  # the lowest
+    count: int
+    token: str = ""
+
+
+class Stats(Struct, frozen=True):
+    rules: int = 0
+    llm: int = 0
+    llm_ungrounded: int = 0
+    residual_tokenized: int = 0
+    verify_tokenized: int = 0
+    literal_tokens_escaped: int = 0

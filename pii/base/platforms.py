@@ -2,6 +2,7 @@
 
 import ntpath
 import os
+import re
 import stat
 import sys
 import time
@@ -11,6 +12,8 @@ from pathlib import Path
 _WINDOWS = sys.platform == "win32"
 _LITERAL = "\\\\?\\"
 _JUNCTION = 0xA0000003  # the stat module has this reparse tag on Windows only
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|[. ]\Z')
+_RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$) *(\.|\Z)")
 _PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0)
 
 
@@ -51,3 +54,9 @@ def identity(path: str | Path, info: os.stat_result) -> object:
 
 def is_same(one: Path, other: Path) -> bool:
     return identity(one, one.stat()) == identity(other, other.stat())
+
+
+def valid_on_windows(name: str) -> str:
+    """Change one part of a path so that Windows accepts it and does not take it for a device."""
+    name = _FORBIDDEN.sub("_", name)
+    return f"_{name}" if _RESERVED.match(name) else name

@@ -67,3 +67,13 @@ def splice(text: str, replacements: Iterable[Replacement]) -> str:
         position = replacement.end
     parts.append(text[position:])
     return "".join(parts)
+
+
+class Nested(Struct, frozen=True, array_like=True):
+    """A file inside a document, at any depth, and which of its segments and pages are that file."""
+
+    digest: str  # SHA-256, so that a decision about the file finds it wherever it is
+    first_segment: int
+    segments: int
+    first_page: int
+    pages: int

@@ -1,5 +1,7 @@
 """The user's choices, in the config folder. Keys never go here."""
 
+from enum import StrEnum
+
 import msgspec
 
 from pii.base.errors import InputError
@@ -35,3 +37,22 @@ def change_settings(**changes: object) -> Settings:
     encoded = msgspec.json.format(msgspec.json.encode(settings))
     write_atomically(config_dir() / "settings.json", encoded)
     return settings
+
+
+class Remote(StrEnum):
+    """Also the name of its key in the keyring."""
+
+    SERVICE = "service"
+    LLM = "llm"
+
+    @property
+    def noun(self) -> str:
+        return "PII service" if self is Remote.SERVICE else "LLM server"
+
+    @property
+    def address_variable(self) -> str:
+        return "PII_ADDR" if self is Remote.SERVICE else "LLM_URL"
+
+    @property
+    def key_variable(self) -> str:
+        return "PII_API_KEY" if self is Remote.SERVICE else "LLM_API_KEY"

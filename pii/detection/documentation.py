@@ -3,7 +3,7 @@
 import re
 
 from pii.base.findings import Detector, Finding, PiiType
-from pii.detection.recall.words import word_list
+from pii.detection.words import word_list
 
 _LONGEST = 400
 _SIGNS = r"[^\s\"'<>`()\[\]{}\\|,;\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]"

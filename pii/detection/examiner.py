@@ -8,7 +8,7 @@ from pii.base.errors import HushmarkError
 from pii.base.findings import Detection, PiiType
 from pii.base.segments import Segment
 
-Block = Sequence[Segment]
+Segments = Sequence[Segment]
 # How the name of an examiner starts when it is the PII service. Its address follows.
 SERVICE_PREFIX = "service:"
 
@@ -72,8 +72,8 @@ class Examiner(Protocol):
     def start(self) -> None:
         """Load the model or reach the server. Calling it again does nothing."""
 
-    def examine(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+    def examine(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         """Grounded findings, drops and holds for each block, whatever the other blocks are."""
 
-    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+    def verify(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         """The same for a fresh look at rendered text, which holds tokens."""

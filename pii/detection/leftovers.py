@@ -11,7 +11,7 @@ from string import ascii_letters, digits
 from pii.base.findings import Finding, PiiType
 from pii.base.segments import Role, Segment
 from pii.detection import rules
-from pii.detection.recall.words import is_ordinary, is_technical, word_set
+from pii.detection.words import is_ordinary, is_technical, word_set
 
 BLOB = "scan-blob"
 _HALF_MASKED = "scan-half-masked"

@@ -6,15 +6,9 @@ from functools import lru_cache
 from msgspec import Struct
 
 from pii.base.findings import Detector, PiiType
-from pii.detection.recall.words import (
-    LEGAL_FORM,
-    PARTICLES,
-    TITLES,
-    is_ordinary,
-    is_proper,
-    is_technical,
-)
+from pii.base.scripts import EAST_ASIAN
 from pii.detection.rules import FILE_RULES
+from pii.detection.words import LEGAL_FORM, PARTICLES, TITLES, is_ordinary, is_proper, is_technical
 
 VERSION = "2"
 
@@ -27,7 +21,7 @@ _NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
 _LINKS = {"the", "and", "for", "jr", "sr"}
 _NOT_RULES = frozenset(Detector)
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{2,})?")
-_IDEOGRAPHS = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{3}")
+_IDEOGRAPHS = re.compile(f"[{EAST_ASIAN}]{{3}}")
 _LEGAL_FORM = re.compile(rf"{LEGAL_FORM}\.?$")
 
 
@@ -45,7 +39,9 @@ def is_self_evident(type: PiiType, detector: str) -> bool:
     return detector in FILE_RULES or (type in _SELF_EVIDENT and detector not in _NOT_RULES)
 
 
-def recurring(value: str, type: PiiType, detector: str, score: float) -> tuple[Recurring, ...]:
+def texts_that_recur(
+    value: str, type: PiiType, detector: str, score: float
+) -> tuple[Recurring, ...]:
     """The value itself, and the parts of it that stand for it."""
     if is_self_evident(type, detector):
         return ()

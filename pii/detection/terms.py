@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from pii.base.scripts import EAST_ASIAN, UNSPACED
 from pii.detection.folding import SEPARATORS, fold, fold_with_places
 
 _SEPARATOR_RUN = re.compile(f"([{re.escape(''.join(sorted(SEPARATORS)))}]+)")
@@ -18,7 +19,7 @@ _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # In `\nInes` and `%20Ines` the escape is no part of the word.
 _ESCAPE_BEFORE = re.compile(r"(?:\\[nrt]|%[0-9A-Fa-f]{2})\Z")
 # Scripts that are written without spaces, or that attach their particles.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]")
+_UNSPACED = re.compile(f"[{UNSPACED}{EAST_ASIAN}]")
 _TYPED_PLAIN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "æ": "ae", "œ": "oe"})
 _LONGEST_GAP = 80
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from pii.base.errors import ItemError
-from pii.formats import registry, zips
-from pii.formats.document import Budget, Document
-from pii.formats.names import file_name
-from pii.formats.sniffing import suffix_of
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared import registry, zips
+from pii.formats.shared.document import Budget, Document
+from pii.formats.shared.names import file_name
+from pii.formats.shared.sniffing import suffix_of
+from pii.formats.shared.walk import Walk, Walked
 
 _CLUTTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.DS_Store$|Thumbs\.db$|~\$[^/]*$)")
 _UTF8_NAME = 0x800

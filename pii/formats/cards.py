@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pii.base.decoding import decode
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment
-from pii.formats import embedded
-from pii.formats.walk import Walk, Walked, marked
+from pii.formats.shared import embedded
+from pii.formats.shared.walk import Walk, Walked, marked
 
 _PROPERTY = re.compile(r'((?:\w+\.)?([\w-]+))((?:;(?:"[^"]*+"|[^":])*+)?):(.*)', re.DOTALL)
 _PARAMETER = re.compile(r'(?<=;)(?:([\w-]+)=)?("[^"]*"|[^;"]+)')

@@ -7,13 +7,13 @@ import uuid
 import olefile
 
 from pii.base.errors import ItemError, NoTextError
-from pii.formats import registry
-from pii.formats.compound_writer import pack
-from pii.formats.document import Budget, Document
-from pii.formats.names import file_name
-from pii.formats.sniffing import suffix_of
-from pii.formats.walk import Copy, Walk, Walked, damage_reported
-from pii.formats.zips import LOCKED
+from pii.formats.shared import registry
+from pii.formats.shared.compound_writer import pack
+from pii.formats.shared.document import Budget, Document
+from pii.formats.shared.names import file_name
+from pii.formats.shared.sniffing import suffix_of
+from pii.formats.shared.walk import Copy, Walk, Walked, damage_reported
+from pii.formats.shared.zips import LOCKED
 
 _ATTACHED_FILE = "\x01Ole10Native"
 # Where Acrobat and Office keep the file that they embed.

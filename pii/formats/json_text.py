@@ -6,11 +6,11 @@ from itertools import chain
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Role, Segment
-from pii.formats import deltas, json_leaves, model_data
-from pii.formats.document import Budget, Document, Edits
-from pii.formats.json_leaves import Leaf
-from pii.formats.pieces import PIECE_CHARS, plain_document
-from pii.formats.runs import spread
+from pii.formats.shared import deltas, json_leaves, model_data
+from pii.formats.shared.document import Budget, Document, Edits
+from pii.formats.shared.json_leaves import Leaf
+from pii.formats.shared.pieces import PIECE_CHARS, plain_document
+from pii.formats.shared.runs import spread
 
 FORMAT = "json_text"
 KEYS = "Keys"

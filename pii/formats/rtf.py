@@ -6,7 +6,7 @@ import re
 from striprtf.striprtf import rtf_to_text
 
 from pii.base.segments import Segment
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared.walk import Walk, Walked
 
 # The library passes over these groups, so they are turned into plain ones.
 _ASIDES = re.compile(

@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from pii.base.chunks import cut_point
 from pii.base.decoding import MIXED_ENCODINGS, clean, detect_encoding, without_mark
 from pii.base.errors import ItemError
-from pii.formats import json_leaves, json_text, model_data, registry
-from pii.formats.document import Document
-from pii.formats.pieces import OVERLAP_CHARS, PIECE_CHARS, plain_document
-from pii.formats.sniffing import HEAD_BYTES
+from pii.formats import json_text
+from pii.formats.shared import json_leaves, model_data, registry
+from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Document
+from pii.formats.shared.pieces import OVERLAP_CHARS, PIECE_CHARS, plain_document
+from pii.formats.shared.sniffing import HEAD_BYTES
 from pii.formats.text import starts_like_json
 
 STREAM_FROM_BYTES = 8 << 20
 MAX_STREAMED_BYTES = 8 << 30
-MAX_HELD_BYTES = 256 << 20
 
 
 def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
@@ -70,9 +70,9 @@ def _plain(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
 
 def _json_lines(file: io.TextIOWrapper, encoding: str) -> Iterator[Document]:
     line = 1
-    while piece := _lines(file, MAX_HELD_BYTES):
-        if len(piece) == PIECE_CHARS + MAX_HELD_BYTES:
-            raise ItemError(f"it has a line of more than {MAX_HELD_BYTES >> 20} MiB")
+    while piece := _lines(file, MAX_IN_MEMORY_BYTES):
+        if len(piece) == PIECE_CHARS + MAX_IN_MEMORY_BYTES:
+            raise ItemError(f"it has a line of more than {MAX_IN_MEMORY_BYTES >> 20} MiB")
         yield json_text.parse(clean(piece, encoding), encoding, line)
         line += piece.count("\n")
         encoding = without_mark(encoding)

@@ -2,9 +2,10 @@
 
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
-from pii.formats import deltas, json_text, model_data
-from pii.formats.document import Budget, Document, Edits
-from pii.formats.pieces import plain_document
+from pii.formats import json_text
+from pii.formats.shared import deltas, model_data
+from pii.formats.shared.document import Budget, Document, Edits
+from pii.formats.shared.pieces import plain_document
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:

@@ -1,8 +1,8 @@
 """Known kinds of files that are not read. They are skipped by name, and never tried as text."""
 
 from pii.base.errors import NoTextError
-from pii.formats.document import Budget, Document
-from pii.formats.sniffing import HEAD_BYTES, unsupported_kind
+from pii.formats.shared.document import Budget, Document
+from pii.formats.shared.sniffing import HEAD_BYTES, unsupported_kind
 
 
 def read(data: bytes, name: str, budget: Budget) -> Document:

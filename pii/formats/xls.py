@@ -8,13 +8,13 @@ import xlrd
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role, Segment
-from pii.formats.numbers import DATE, shown
 from pii.formats.office import old_formulas
 from pii.formats.office.origins import Formula, Origins
-from pii.formats.office.references import Place
-from pii.formats.tables import cell_segments
-from pii.formats.walk import Walk, Walked
-from pii.formats.zips import LOCKED
+from pii.formats.office.references import SheetColumn
+from pii.formats.shared.numbers import DATE, shown
+from pii.formats.shared.tables import cell_segments
+from pii.formats.shared.walk import Walk, Walked
+from pii.formats.shared.zips import LOCKED
 
 _Place = tuple[int, int]
 
@@ -67,8 +67,8 @@ def _origins(book: xlrd.Book) -> Origins:
     return origins
 
 
-def _place(sheet: xlrd.sheet.Sheet, row: int, column: int) -> Place:
-    return Place(sheet.name.casefold(), column, row + 1)
+def _place(sheet: xlrd.sheet.Sheet, row: int, column: int) -> SheetColumn:
+    return SheetColumn(sheet.name.casefold(), column, row + 1)
 
 
 def _rows(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Iterator[dict[int, tuple[str, _Place]]]:

@@ -4,24 +4,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from pii.base.findings import Drop, Hold, HoldReason
+from pii.base.decisions import Approval, Place, Subject
+from pii.base.findings import Drop, HiddenSpan, Hold, HoldReason, Value
+from pii.base.jobs import Item
 from pii.base.policy import Preset
+from pii.base.progress import Monitor, Phase
 from pii.base.segments import Replacement, Segment
 from pii.detection.terms import Haystack, TermFinder
-from pii.review.sweep import sweep, texts_of
-from pii.run.decide import Outcome, decide
-from pii.run.placing import Difference
-from pii.run.progress import Monitor, Phase
-from pii.run.rulebook import Rulebook
-from pii.run.rulings import Local
-from pii.run.settle import basis_of, changed_texts, common_basis
-from pii.run.state import JobState, Tokens, unpack_block
-from pii.stores.decisions import Approval, Place, Subject
+from pii.hiding.criteria import Criteria
+from pii.hiding.hider import Outcome, what_to_hide
+from pii.job.decision_index import ContentDecisions
+from pii.job.placing import Difference
+from pii.job.refresh import basis_of, changed_texts, common_basis
+from pii.job.state import JobState, unpack_block
+from pii.job.tokens import Tokens
+from pii.review.block_search import blocks_holding, texts_of
 from pii.stores.packing import unpack
-from pii.stores.records import Content, Item, Rendering, Span, StoredBlock, Value
+from pii.stores.records import Content, Rendering, StoredBlock
 from pii.stores.vault import Vault
 
-# Up to this many blocks, deciding them again is quicker than learning whether that is needed.
+# Up to this many blocks, hiding them again is quicker than learning whether that is needed.
 _SHORT_BLOCKS = 2
 
 
@@ -46,7 +48,7 @@ class Current:
         """Every content that has text, in the order of its first item."""
         self.expect_many()
         if self.changed:
-            self._touched = sweep(self.state.store, self.changed.may_occur, monitor)
+            self._touched = blocks_holding(self.state.store, self.changed.may_occur, monitor)
         contents, items = self.state.store.contents(), dict[str, list[Item]]()
         for item in self.state.store.items():
             if item.has_text and item.content in contents:
@@ -62,7 +64,7 @@ class Current:
         """Only the blocks whose text is wanted, in the order of their items."""
         self.expect_many()
         store = self.state.store
-        numbers = sweep(store, wanted, monitor)
+        numbers = blocks_holding(store, wanted, monitor)
         found = (self.of(content) for content in map(store.content, numbers) if content)
         for now in sorted((now for now in found if now.items), key=lambda n: n.items[0].position):
             for number in sorted(numbers[now.content.id]):
@@ -71,7 +73,7 @@ class Current:
                 yield now.block(number)
 
     def is_touched(self, block: "CurrentBlock") -> bool:
-        """Whether it holds a text that is treated otherwise than when it was last decided."""
+        """Whether it holds a text that is treated otherwise than in its stored result."""
         if self._touched is not None:
             return block.number in self._touched.get(block.of.content.id, ())
         return bool(self.changed) and self.changed.may_occur(Haystack(texts_of(block.segments)))
@@ -80,7 +82,7 @@ class Current:
         items = [item for item in self.state.store.items_with(content.id) if item.has_text]
         return CurrentContent(self, content, sorted(items, key=lambda item: item.position))
 
-    def is_settled(self, content: Content) -> bool:
+    def is_up_to_date(self, content: Content) -> bool:
         """Whether its stored renderings are good wherever no changed text occurs."""
         if not (self._is_for_many or content.blocks > _SHORT_BLOCKS) or not content.result:
             return False
@@ -100,8 +102,8 @@ class Current:
 
 def with_parts(state: JobState, texts: set[str]) -> set[str]:
     """Values, and the parts of them that are hidden because they are: a name and its surname."""
-    known = (one for some in state.known.values() for one in some) if texts else ()
-    return texts | {one.text for one in known if one.origin in texts}
+    recurring = (one for some in state.recurring.values() for one in some) if texts else ()
+    return texts | {one.text for one in recurring if one.origin in texts}
 
 
 class CurrentContent:
@@ -128,7 +130,7 @@ class CurrentContent:
             yield block
 
     def decided(self, number: int) -> "CurrentBlock":
-        """One block, decided afresh, with its tokens."""
+        """Work out afresh what is hidden in one block, with its tokens."""
         tokens, block = self.job.tokens(), self.block(number)
         block.rendering = None
         for one in chain(map(self.block, range(number if self._is_numbered else 0)), [block]):
@@ -138,7 +140,7 @@ class CurrentContent:
     def holds(self) -> Iterator[Hold]:
         return (hold for block in self.blocks() for hold in block.holds)
 
-    def spans(self, number: int) -> list[Span]:
+    def spans(self, number: int) -> list[HiddenSpan]:
         return self.block(number).spans
 
     def seen(self, item: Item) -> tuple[Approval, bool]:
@@ -149,7 +151,7 @@ class CurrentContent:
             holds += block.holds
         reasons = {hold.reason for hold in holds}
         # An item that a reviewer once held goes back to them if the approval lapses.
-        if verdict := self.job.state.rulings.verdict(self.content, self.item_ids):
+        if verdict := self.job.state.decision_index.verdict(self.content, self.item_ids):
             reasons |= verdict.reasons if isinstance(verdict, Approval) else {verdict}
         subject, local = Subject(item.id, self.content.digest), self.local
         pictures = local.kept_pictures, local.boxes
@@ -157,7 +159,9 @@ class CurrentContent:
         return seen, any(hold.type for hold in holds)
 
     def difference(self, seen: Approval) -> Difference:
-        return self.job.state.rulings.difference(seen, self.content, self.item_ids, self.spans)
+        return self.job.state.decision_index.difference(
+            seen, self.content, self.item_ids, self.spans
+        )
 
     def recorded_holds(self) -> list[tuple[int, Hold]]:
         return self.content.result.holds if self.content.result else []
@@ -168,23 +172,23 @@ class CurrentContent:
         return self.job.state.job.preset is Preset.TRAJECTORIES
 
     @cached_property
-    def is_settled(self) -> bool:
-        return self.job.is_settled(self.content)
+    def is_up_to_date(self) -> bool:
+        return self.job.is_up_to_date(self.content)
 
     @cached_property
-    def local(self) -> Local:
-        return self.job.state.rulings.local(self.content, self.item_ids)
+    def local(self) -> ContentDecisions:
+        return self.job.state.decision_index.local(self.content, self.item_ids)
 
     @cached_property
-    def book(self) -> Rulebook:
+    def criteria(self) -> Criteria:
         state, id = self.job.state, self.content.id
         if id in state.contents and state.contents[id].key == self.content.key:
-            return state.book
-        return state.book.knowing(id, state.store.known_in(id))
+            return state.criteria
+        return state.criteria.with_recurring(id, state.store.recurring_in(id))
 
 
 class CurrentBlock:
-    """Each part is unpacked, or decided, when it is first asked for."""
+    """Each part is unpacked, or worked out, when it is first asked for."""
 
     def __init__(self, of: CurrentContent, number: int) -> None:
         self.of, self.number = of, number
@@ -205,17 +209,21 @@ class CurrentBlock:
     @cached_property
     def rendering(self) -> Rendering | None:
         """The stored one, unless it is out of date."""
-        if self.of.is_settled and not self.of.job.is_touched(self):
+        if self.of.is_up_to_date and not self.of.job.is_touched(self):
             return self._store.rendering(self.of.content.id, self.number)
         return None
 
     @cached_property
     def outcome(self) -> Outcome:
-        return decide(unpack_block(self.stored, self.of.local.rulings), self.of.book)
+        return what_to_hide(
+            unpack_block(self.stored, self.of.local.text_decisions), self.of.criteria
+        )
 
     @cached_property
-    def spans(self) -> list[Span]:
-        return unpack(self.rendering.spans, list[Span]) if self.rendering else self.outcome.spans
+    def spans(self) -> list[HiddenSpan]:
+        return (
+            unpack(self.rendering.spans, list[HiddenSpan]) if self.rendering else self.outcome.spans
+        )
 
     @cached_property
     def values(self) -> list[Value]:
@@ -233,14 +241,16 @@ class CurrentBlock:
         return self.outcome.holds + still_in_copy(recorded, self.spans)
 
 
-def still_in_copy(holds: Iterable[Hold], spans: Sequence[Span]) -> list[Hold]:
+def still_in_copy(holds: Iterable[Hold], spans: Sequence[HiddenSpan]) -> list[Hold]:
     """What was found in the written copy stands for as long as that value is hidden."""
     in_copy = [hold for hold in holds if hold.reason is HoldReason.READ_BACK]
     hidden = {(span.segment, span.start, span.end) for span in spans} if in_copy else set()
     return [h for h in in_copy if h.type is None or (h.segment, h.start, h.end) in hidden]
 
 
-def replacements_of(spans: Sequence[Span], values: Sequence[Value]) -> dict[int, list[Replacement]]:
+def replacements_of(
+    spans: Sequence[HiddenSpan], values: Sequence[Value]
+) -> dict[int, list[Replacement]]:
     by_segment: dict[int, list[Replacement]] = {}
     for span in spans:
         replacement = Replacement(span.start, span.end, values[span.value].token)

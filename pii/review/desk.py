@@ -8,20 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pii.base.errors import InputError, StoreError
-from pii.base.findings import HoldReason
-from pii.base.policy import Policy
-from pii.base.status import Status
-from pii.review import trail
-from pii.review.current import Current, CurrentContent
-from pii.review.leaks import MarkedLeaks
-from pii.review.view import ItemView, urgency
-from pii.run.locate import require_job
-from pii.run.publish import withdraw_index
-from pii.run.rulings import risk
-from pii.run.state import JobState, known_elsewhere, open_vault
-from pii.stores.audit import Event
-from pii.stores.decisions import (
+from pii.base.decisions import (
     Action,
     Approval,
     Approve,
@@ -29,12 +16,25 @@ from pii.stores.decisions import (
     Quarantine,
     Reject,
     SampleMark,
-    State,
     Subject,
     TextAction,
     subjects,
 )
-from pii.stores.records import Content, Item, Job
+from pii.base.errors import InputError, StoreError
+from pii.base.findings import HoldReason
+from pii.base.jobs import Item, Job, Status
+from pii.base.policy import Policy
+from pii.job.decision_index import risk
+from pii.job.state import JobState, open_vault, recurring_elsewhere
+from pii.publish.output import withdraw_index
+from pii.review import log_entries
+from pii.review.current import Current, CurrentContent
+from pii.review.leaks import MarkedLeaks
+from pii.review.view import ItemView, urgency
+from pii.run.locate import require_job
+from pii.stores.audit import Event
+from pii.stores.decisions import State
+from pii.stores.records import Content
 from pii.stores.workspace import Workspace
 
 MAX_NOTE_CHARS = 2_000
@@ -59,7 +59,7 @@ class StillLeakingError(InputError):
 
 class Desk:
     """A decision is on disk, and in the audit log, when its method returns.
-    `pii.run.publish.republish` then rewrites the output, here or in another process."""
+    `pii.publish.output.republish` then rewrites the output, here or in another process."""
 
     def __init__(self, job_id: str) -> None:
         self.store = Workspace(job_id)
@@ -105,7 +105,7 @@ class Desk:
         """Whether other jobs of the scope have found values since. The output then has to follow.
         In a large job, call it off the GUI thread."""
         state = self._state
-        if state is None or state.known_elsewhere == known_elsewhere(state.job):
+        if state is None or state.recurring_elsewhere == recurring_elsewhere(state.job):
             return False
         self.refresh()
         return True
@@ -162,7 +162,7 @@ class Desk:
         if len(note) > MAX_NOTE_CHARS:
             raise InputError(f"A note has at most {MAX_NOTE_CHARS:,} characters.")
         decision = Decision(action, note.strip())
-        entry = trail.decision_entry(self.state, self.vault, decision, Event.DECISION)
+        entry = log_entries.decision_entry(self.state, self.vault, decision, Event.DECISION)
         with self._changing():
             self.store.decisions.add(decision)
             self.store.log.append(entry)
@@ -247,7 +247,9 @@ class Desk:
     def _move(self, decision: Decision | None, state: State, event: Event) -> Decision | None:
         if decision:
             self.store.decisions.set_state(decision, state)
-            self.store.log.append(trail.decision_entry(self.state, self.vault, decision, event))
+            self.store.log.append(
+                log_entries.decision_entry(self.state, self.vault, decision, event)
+            )
             self._judge(decision.action)
             withdraw_index(self.store)
         return decision
@@ -265,7 +267,9 @@ class Desk:
 
 
 def _judged(now: CurrentContent) -> list[Item]:
-    reason = now.job.state.rulings.reason_to_hold(now.content, now.item_ids, now.holds(), now.spans)
+    reason = now.job.state.decision_index.reason_to_hold(
+        now.content, now.item_ids, now.holds(), now.spans
+    )
     # While a run is still examining, nothing has passed yet.
     passed = Status.OK if now.content.result else Status.EXAMINED
     status = Status.QUARANTINED if reason else passed

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from pii.base.decisions import Hide, Place
 from pii.base.findings import Drop, DropReason, PiiType
+from pii.base.jobs import Item
+from pii.base.progress import Monitor
+from pii.job.decision_index import covered
 from pii.review.current import CurrentBlock
 from pii.review.desk import Desk
-from pii.run.progress import Monitor
-from pii.run.rulings import covered
-from pii.stores.decisions import Hide, Place
-from pii.stores.records import Item
 
 _MAX_PLACES = 200
 # What the model saw but could not use is likelier a leak than what someone chose to show.

@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from functools import cached_property
 
+from pii.base.decisions import Approval, SampleMark
 from pii.base.tokens import ANY_TOKEN
+from pii.job.decision_index import DecisionIndex
+from pii.publish.naming import name_items
 from pii.review.current import Current, CurrentContent
-from pii.run.naming import name_items
-from pii.run.rulings import Rulings
 from pii.stores.audit import Event
-from pii.stores.decisions import Approval, SampleMark
 from pii.stores.records import Content
 from pii.stores.samples import Draw
 
@@ -68,8 +68,8 @@ def as_drawn(current: Current, draw: Draw) -> dict[str, Approval]:
             break
         earlier.add(entry.decision)
     state.decisions = [decision for decision in state.decisions if decision.id in earlier]
-    state.book = state.book.with_decisions(state.decisions)
-    state.rulings = Rulings(state.decisions, state.placing)
+    state.criteria = state.criteria.with_decisions(state.decisions)
+    state.decision_index = DecisionIndex(state.decisions, state.placing)
     then, items = current.with_state(state), {item.id: item for item in state.items}
     return {
         one.item: then.of(content).seen(items[one.item])[0]

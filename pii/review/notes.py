@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from pii.base.findings import Detection, Detector, Finding, PiiType
+from pii.base.decisions import Keep, TextAction
+from pii.base.findings import Detection, Detector, Finding, PiiType, RecurringText
+from pii.base.jobs import Item
 from pii.base.policy import Policy, Preset
 from pii.base.segments import Replacement, Segment, splice
 from pii.base.tokens import ANY_TOKEN
-from pii.detection import rules
-from pii.detection.recall import words
+from pii.detection import rules, words
 from pii.detection.terms import Haystack, TermFinder
-from pii.run.decide import Block, decide
-from pii.run.known import KnownFinder
-from pii.run.naming import seen_in_names
-from pii.run.rulebook import Rulebook
-from pii.run.state import JobState, unpack_block
-from pii.stores.decisions import Keep, TextAction
-from pii.stores.records import Item, Known
+from pii.hiding.criteria import Criteria
+from pii.hiding.hider import Block, what_to_hide
+from pii.hiding.recurring import RecurringFinder
+from pii.job.state import JobState, unpack_block
+from pii.publish.naming import seen_in_names
 from pii.stores.vault import Vault
 from pii.stores.workspace import Workspace
 
@@ -53,7 +52,7 @@ def _quotable(item: Item, suspects: TermFinder, store: Workspace) -> dict[str, P
     for hit in suspects.find(Haystack(texts)):
         if not words.is_ordinary(hit.term) or texts[hit.segment][hit.start].isupper():
             values.setdefault(hit.term, PiiType.OTHER)
-    return values | {one.text: one.type for one in store.known_in(item.content or "")}
+    return values | {one.text: one.type for one in store.recurring_in(item.content or "")}
 
 
 def _name_like(note: str) -> tuple[list[str], list[str]]:
@@ -83,9 +82,9 @@ def sanitize_notes(notes: Sequence[str], state: JobState, vault: Vault) -> list[
     """With every value that is known by now: a note may quote one that was hidden after it."""
     if not any(notes):
         return list(notes)
-    known: Iterable[Known] = (one for some in state.known.values() for one in some)
+    recurring: Iterable[RecurringText] = (one for some in state.recurring.values() for one in some)
     values = {seen.text: seen.type for seen in seen_in_names(state.store)}
-    values |= {one.text: one.type for one in known}
+    values |= {one.text: one.type for one in recurring}
     for issued in vault.issued(state.job.token_scope):
         values[issued.value] = PiiType.__members__.get(issued.type, PiiType.OTHER)
     return _sanitized(notes, values, state, vault)
@@ -95,11 +94,14 @@ def _sanitized(
     notes: Sequence[str], values: dict[str, PiiType], state: JobState, vault: Vault
 ) -> list[str]:
     segments = [Segment(note) for note in notes]
-    found = [*rules.find(segments), *_recurring(notes, _decided(state) | values, state.book.wide)]
+    found = [
+        *rules.find(segments),
+        *_recurring(notes, _decided(state) | values, state.criteria.wide),
+    ]
     # No allow list: what may stand in a document still has no place in the log. Of the two
     # presets, this one leaves the tokens alone that a note cites.
     policy = Policy(declare=state.job.policy.declare, patterns=state.job.policy.patterns)
-    outcome = decide(Block(segments, Detection(found)), Rulebook(Preset.TRAJECTORIES, policy))
+    outcome = what_to_hide(Block(segments, Detection(found)), Criteria(Preset.TRAJECTORIES, policy))
     replacements: dict[int, list[Replacement]] = {}
     for span in outcome.spans:
         value = outcome.values[span.value]
@@ -118,9 +120,9 @@ def _decided(state: JobState) -> dict[str, PiiType]:
 
 
 def _recurring(
-    notes: Sequence[str], values: dict[str, PiiType], wide: KnownFinder
+    notes: Sequence[str], values: dict[str, PiiType], wide: RecurringFinder
 ) -> Iterator[Finding]:
     haystack = Haystack(notes)
-    yield from wide.find(haystack, lambda known, segment: True)
+    yield from wide.find(haystack, lambda recurring, segment: True)
     for segment, start, end, text in TermFinder(loose=values).find(haystack):
         yield Finding(segment, start, end, values[text], Detector.REVIEWER)

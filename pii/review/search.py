@@ -7,20 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from pii.base.decisions import Place
 from pii.base.errors import InputError
-from pii.base.findings import Detector, Finding, PiiType
-from pii.base.status import Status
+from pii.base.findings import Detector, Finding, HiddenSpan, PiiType
+from pii.base.jobs import Item, JobKind, Status
+from pii.base.progress import Monitor
 from pii.base.tokens import ANY_TOKEN
 from pii.detection.folding import fold
 from pii.detection.terms import Haystack, Hit, TermFinder
+from pii.hiding.spans import outside
+from pii.publish.naming import name_items
 from pii.review.current import Current, CurrentBlock
 from pii.review.desk import Desk
 from pii.review.words import excerpt
-from pii.run.naming import name_items
-from pii.run.progress import Monitor
-from pii.run.spans import outside
-from pii.stores.decisions import Place
-from pii.stores.records import Item, JobKind, Span
 
 MAX_LISTED = 2_000  # of each fate
 _NAMES_AT_ONCE = 5_000
@@ -130,7 +129,7 @@ def _add(found: Found, block: CurrentBlock, hit: Hit) -> None:
             found.matches.append(_match(item, fate, text, hit, place))
 
 
-def _overlapping(spans: Sequence[Span], hit: Hit) -> Sequence[Span]:
+def _overlapping(spans: Sequence[HiddenSpan], hit: Hit) -> Sequence[HiddenSpan]:
     first = bisect_left(spans, (hit.segment, hit.start + 1), key=lambda s: (s.segment, s.end))
     last = bisect_left(spans, (hit.segment, hit.end), key=lambda s: (s.segment, s.start))
     return spans[first:last]

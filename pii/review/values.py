@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pii.base.findings import Detector, PiiType
+from pii.base.decisions import Place
+from pii.base.findings import Detector, PiiType, Value
+from pii.base.jobs import Item
+from pii.base.progress import Monitor
 from pii.review.desk import Desk
 from pii.review.words import excerpt
-from pii.run.progress import Monitor
-from pii.stores.decisions import Place
-from pii.stores.records import Item, Value
 
 
 @dataclass(slots=True)

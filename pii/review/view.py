@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pii.base.decisions import Place, Subject
 from pii.base.findings import Hold
+from pii.base.jobs import Item
 from pii.base.segments import Replacement, Segment, splice
+from pii.hiding.hider import Outcome
+from pii.job.decision_index import risk
 from pii.review.current import replacements_of
-from pii.run.decide import Outcome
-from pii.run.rulings import risk
-from pii.stores.decisions import Place, Subject
-from pii.stores.records import Content, Item
+from pii.stores.records import Content
 
 
 @dataclass(frozen=True)

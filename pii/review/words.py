@@ -1,11 +1,6 @@
 """Holds, drops, detectors and decisions in plain words."""
 
-from pii.base.findings import Detector, DropReason, Hold, HoldReason
-from pii.base.status import Status
-from pii.detection import leftovers, rules
-from pii.run.index import NOT_RUN
-from pii.run.placeholders import HOME_FOLDER
-from pii.stores.decisions import (
+from pii.base.decisions import (
     Action,
     Approve,
     DrawBox,
@@ -19,7 +14,11 @@ from pii.stores.decisions import (
     TextAction,
     subjects,
 )
-from pii.stores.records import Item
+from pii.base.findings import Detector, DropReason, Hold, HoldReason
+from pii.base.jobs import Item, Status
+from pii.detection import leftovers, rules
+from pii.hiding.placeholders import HOME_FOLDER
+from pii.publish.index import NOT_RUN
 
 _HOLDS = {
     HoldReason.CONFLICT: "one reviewer approved it, and another rejected it or held it back",

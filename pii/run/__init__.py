@@ -1,1 +1,1 @@
-"""A run: detect, decide, render, check, publish."""
+"""A run plans a job, scans its source, detects, and then publishes. Start at `pipeline.py`."""

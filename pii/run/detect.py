@@ -9,23 +9,25 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pii.base.errors import HushmarkError, ItemError, NoTextError, RecallError
-from pii.base.findings import Detection
-from pii.base.segments import Segment
-from pii.base.status import Status
+from pii.base.findings import Detection, RecurringText
+from pii.base.jobs import Job, Status
+from pii.base.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
+from pii.base.progress import Monitor, Phase
+from pii.base.segments import Nested, Segment
 from pii.detection.examiner import Context, Examiner
 from pii.detection.tables import Headers, headers_after
-from pii.formats import registry, stream
-from pii.formats.document import Nested
-from pii.formats.pieces import PIECE_CHARS
+from pii.formats import stream
+from pii.formats.shared import registry
+from pii.formats.shared.document import MAX_IN_MEMORY_BYTES
+from pii.formats.shared.pieces import PIECE_CHARS
+from pii.hiding.criteria import Criteria
+from pii.hiding.hider import Block
+from pii.hiding.recurring import recurring_from
+from pii.job.originals import CHANGED
 from pii.run import semantic
-from pii.run.decide import Block
-from pii.run.known import known_from
-from pii.run.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
-from pii.run.progress import Monitor, Phase
-from pii.run.reading import CHANGED, Original, Part, ReadBlock, ReadPart, read_part
-from pii.run.rulebook import Rulebook
+from pii.run.reading import Original, ReadBlock, ReadPart, ReadTask, read_part
 from pii.stores.packing import pack, unpack
-from pii.stores.records import Content, Job, Known, StoredBlock
+from pii.stores.records import Content, StoredBlock
 from pii.stores.workspace import Workspace
 
 # Enough text for a model's batches to fill, and little enough for items to appear steadily.
@@ -37,7 +39,7 @@ class _Unfinished:
     """What the parts of a content have said so far."""
 
     blocks: int = 0
-    known: dict[Known, None] = field(default_factory=dict)
+    recurring: dict[RecurringText, None] = field(default_factory=dict)
     placeholders: dict[str, int] = field(default_factory=dict)
     nested: list[tuple[int, Nested]] = field(default_factory=list)
     failed: bool = False
@@ -48,7 +50,7 @@ class Detect:
         self, job: Job, store: Workspace, examiner: Examiner | None, monitor: Monitor
     ) -> None:
         self._job, self._store, self._examiner, self._monitor = job, store, examiner, monitor
-        self._book = Rulebook(job.preset, job.policy)
+        self._criteria = Criteria(job.preset, job.policy)
         self._unfinished: dict[str, _Unfinished] = {}
         self._failures: dict[bytes, HushmarkError] = {}
         self._done = self._total = self._weight_done = self._weight = 0
@@ -60,7 +62,7 @@ class Detect:
         self._report(0)
         # A model keeps every core busy by itself.
         parallel = parallel and self._examiner is None and worth_processes(self._weight)
-        waiting: list[tuple[Part, ReadPart | ItemError]] = []
+        waiting: list[tuple[ReadTask, ReadPart | ItemError]] = []
         with Pool(read_part, None, self._monitor, parallel, most_processes(self._job)) as pool:
             for batch in pool.run(work for one in originals for work in self._works(one)):
                 for pair in batch:
@@ -71,20 +73,22 @@ class Detect:
                     self._finish(waiting)
             self._finish(waiting)
 
-    def _works(self, original: Original) -> Iterator[Work[Part]]:
+    def _works(self, original: Original) -> Iterator[Work[ReadTask]]:
         risky = original.format not in registry.TAME
         if not original.file:
-            yield Work(Part(original, self._store.original(original.content)), original.size, risky)
+            yield Work(
+                ReadTask(original, self._store.original(original.content)), original.size, risky
+            )
         elif original.size <= stream.STREAM_FROM_BYTES:
-            yield Work(Part(original), original.size, risky)
+            yield Work(ReadTask(original), original.size, risky)
         else:
             try:
                 yield from _streamed(original, risky)
             except (ItemError, OSError) as error:
                 failure = error if isinstance(error, ItemError) else ItemError(CHANGED)
-                yield Work(Part(original, failure), 0)
+                yield Work(ReadTask(original, failure), 0)
 
-    def _finish(self, waiting: list[tuple[Part, ReadPart | ItemError]]) -> None:
+    def _finish(self, waiting: list[tuple[ReadTask, ReadPart | ItemError]]) -> None:
         try:
             self._finish_together(waiting)
         except (RecallError, ItemError) as failure:
@@ -97,7 +101,7 @@ class Detect:
                 self._finish_together([(waiting[0][0], failure)])
         waiting.clear()
 
-    def _finish_together(self, waiting: list[tuple[Part, ReadPart | ItemError]]) -> None:
+    def _finish_together(self, waiting: list[tuple[ReadTask, ReadPart | ItemError]]) -> None:
         weight = sum(_weight(part) for part, _ in waiting)
         if self._examiner:
             read = (read for _, read in waiting if isinstance(read, ReadPart))
@@ -113,7 +117,7 @@ class Detect:
             def pulse(share: float) -> None:
                 self._report((begun + span * share) * weight)
 
-            declared = tuple(self._book.declared)
+            declared = tuple(self._criteria.declared)
             return Context(self._store.model_results, pulse, declared, self._failures)
 
         blocks = [
@@ -122,12 +126,12 @@ class Detect:
         ]
         blocks = semantic.examine(examiner, blocks, context(0, 0.5 if self._job.verify else 1))
         if self._job.verify:
-            blocks = semantic.verify(examiner, blocks, context(0.5, 0.5), self._book)
+            blocks = semantic.verify(examiner, blocks, context(0.5, 0.5), self._criteria)
         for stored, block in zip(read, blocks, strict=True):
             stored.detection = pack(block.detection)
-            stored.known = known_from(block.segments, block.detection.findings)
+            stored.recurring = recurring_from(block.segments, block.detection.findings)
 
-    def _save(self, part: Part, read: ReadPart | ItemError) -> None:
+    def _save(self, part: ReadTask, read: ReadPart | ItemError) -> None:
         id = part.original.content
         state = self._unfinished.setdefault(id, _Unfinished())
         if isinstance(read, ItemError) and not state.failed:
@@ -149,7 +153,9 @@ class Detect:
         )
         state.nested += ((state.blocks, file) for file in read.outline.nested)
         state.blocks += len(read.blocks)
-        state.known.update((known, None) for block in read.blocks for known in block.known)
+        state.recurring.update(
+            (recurring, None) for block in read.blocks for recurring in block.recurring
+        )
         for name, number in read.placeholders.items():
             state.placeholders[name] = max(number, state.placeholders.get(name, 0))
 
@@ -163,7 +169,7 @@ class Detect:
             nested=state.nested,
         )
         self._store.save_contents([content])
-        self._store.save_known(content.id, list(state.known))
+        self._store.save_recurring(content.id, list(state.recurring))
         self._set_status(content.id, Status.EXAMINED, "")
 
     def _set_status(self, content: str, status: Status, error: str) -> None:
@@ -175,34 +181,34 @@ class Detect:
         self._monitor.advance(Phase.DETECTING, self._done, self._total, share)
 
 
-def _streamed(original: Original, risky: bool) -> Iterator[Work[Part]]:
+def _streamed(original: Original, risky: bool) -> Iterator[Work[ReadTask]]:
     path = Path(os.fsdecode(original.file))
     with path.open("rb") as file:
         in_pieces = getattr(registry.by_name(original.format), "documents", stream.documents)
         documents = in_pieces(file, original.name)
         if documents is None:
-            if original.size > stream.MAX_HELD_BYTES:
-                raise ItemError(f"too large: more than {stream.MAX_HELD_BYTES >> 20} MiB")
-            yield Work(Part(original), original.size, risky)
+            if original.size > MAX_IN_MEMORY_BYTES:
+                raise ItemError(f"too large: more than {MAX_IN_MEMORY_BYTES >> 20} MiB")
+            yield Work(ReadTask(original), original.size, risky)
             return
-        held = next(documents, None)
+        waiting = next(documents, None)
         headers: Headers = {}
         for document in documents:
-            yield Work(Part(original, held, False, headers), PIECE_CHARS)
-            if held and held.format == "delimited":
-                headers = headers_after(held.segments, headers)
-            held = document
+            yield Work(ReadTask(original, waiting, False, headers), PIECE_CHARS)
+            if waiting and waiting.format == "delimited":
+                headers = headers_after(waiting.segments, headers)
+            waiting = document
     with path.open("rb") as file:
         if hashlib.file_digest(file, "sha256").hexdigest() != original.digest:
             raise ItemError(CHANGED)
-    yield Work(Part(original, held, True, headers), PIECE_CHARS)
+    yield Work(ReadTask(original, waiting, True, headers), PIECE_CHARS)
 
 
-def _weight(part: Part) -> int:
+def _weight(part: ReadTask) -> int:
     is_streamed = part.source is not None and part.original.file
     return PIECE_CHARS if is_streamed else part.original.size + ITEM_WEIGHT
 
 
-def _chars(waiting: list[tuple[Part, ReadPart | ItemError]]) -> int:
+def _chars(waiting: list[tuple[ReadTask, ReadPart | ItemError]]) -> int:
     read = (read for _, read in waiting if isinstance(read, ReadPart))
     return sum(block.chars + 200 for one in read for block in one.blocks)

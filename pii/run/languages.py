@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pii.base.errors import ItemError
+from pii.base.pool import Pool, Work
+from pii.base.progress import Monitor
 from pii.base.segments import Segment
-from pii.formats import registry
-from pii.formats.document import Budget
+from pii.formats.shared import registry
+from pii.formats.shared.document import Budget
 from pii.run.plan import Plan
-from pii.run.pool import Pool, Work
-from pii.run.progress import Monitor
 from pii.sources.corpus import Corpus
-from pii.sources.entry import Entry
+from pii.sources.entry import SourceItem
 
 _FILES = 40  # of text, and as many again of mail and documents
 _HEAD = 30_000  # bytes of a text, or characters of a document
@@ -38,11 +38,11 @@ def _samples(plan: Plan, monitor: Monitor) -> Iterator[list[Segment]]:
             yield from (read for _, read in batch if not isinstance(read, ItemError))
 
 
-def _chosen(plan: Plan) -> list[Entry]:
+def _chosen(plan: Plan) -> list[SourceItem]:
     if isinstance(plan.source, Corpus):
         return list(plan.source.opening())
-    texts: list[Entry] = []
-    documents: list[Entry] = []
+    texts: list[SourceItem] = []
+    documents: list[SourceItem] = []
     for entry in (entry for entry in plan.source.entries() if entry.file):
         if (name := _format(entry)) in registry.SPLICED:
             texts.append(entry)
@@ -51,7 +51,7 @@ def _chosen(plan: Plan) -> list[Entry]:
     return [entry for some in (texts, documents) for entry in some[:: len(some) // _FILES or 1]]
 
 
-def _opening(entry: Entry, shared: None) -> list[Segment]:
+def _opening(entry: SourceItem, shared: None) -> list[Segment]:
     name = _format(entry)
     if entry.file:
         with Path(entry.file).open("rb") as file:
@@ -66,6 +66,6 @@ def _opening(entry: Entry, shared: None) -> list[Segment]:
     return segments
 
 
-def _format(entry: Entry) -> str:
+def _format(entry: SourceItem) -> str:
     name = entry.format or registry.format_name(entry.file, b"")
     return "trajectory" if name == "json_text" else name  # which decodes JSON that is cut off

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pii.base.errors import InputError
-from pii.run.index import read_summary
+from pii.publish.index import read_summary
 from pii.stores.jobs import JobList, ListedJob
 from pii.stores.workspace import Workspace
 

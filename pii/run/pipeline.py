@@ -7,25 +7,25 @@ from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
 from pii.base.errors import CancelledError, RecallError
+from pii.base.jobs import Job, JobKind, Mode, Status
 from pii.base.policy import Preset
-from pii.base.status import Mode, Status
+from pii.base.progress import Monitor, Phase
 from pii.detection import recurrence, rules
 from pii.detection.examiner import Examiner
-from pii.run import index, upgrade
-from pii.run.bastion import take_over
-from pii.run.corpus_files import files_of
+from pii.job import upgrade
+from pii.publish import index
+from pii.publish.bastion import take_over
+from pii.publish.corpus_files import files_of
+from pii.publish.handed_over import HandedOverError
+from pii.publish.output import output_lock, publish
+from pii.publish.output_folder import OutputFolder
+from pii.publish.to_folder import reports
 from pii.run.detect import Detect
-from pii.run.handed_over import HandedOverError
-from pii.run.naming import examine_names
-from pii.run.output_folder import OutputFolder
+from pii.run.examine_names import examine_names
 from pii.run.plan import Plan
-from pii.run.progress import Monitor, Phase
-from pii.run.publish import output_lock, publish
 from pii.run.reread import read_until_nothing_is_new
 from pii.run.scan import save_scan, scan
-from pii.run.to_folder import reports
 from pii.stores.jobs import JobList
-from pii.stores.records import Job, JobKind
 from pii.stores.vault import timestamp
 from pii.stores.workspace import Workspace
 
@@ -83,7 +83,7 @@ def run(
         try:
             if not stopped:
                 Detect(job, store, examiner, monitor).run(to_examine, parallel)
-                if examiner and _has_to_settle(job) and (to_examine or earlier.stopped):
+                if examiner and _must_be_repeatable(job) and (to_examine or earlier.stopped):
                     read_until_nothing_is_new(store, examiner, monitor)
         except (RecallError, CancelledError) as error:
             stopped = str(error)
@@ -94,7 +94,7 @@ def run(
         return publish(store, monitor.unstoppable(), parallel)
 
 
-def _has_to_settle(job: Job) -> bool:
+def _must_be_repeatable(job: Job) -> bool:
     """Whether a run on the job's own output has to give the same bytes."""
     return job.kind is JobKind.SESSIONS and job.preset is Preset.TRAJECTORIES
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pii.base.errors import InputError, OutputError
+from pii.base.jobs import Job, JobKind, Mode
 from pii.base.paths import cache_dir, config_dir, state_dir
 from pii.base.platforms import is_same
 from pii.base.policy import Policy, Preset, load_policy
-from pii.base.status import Mode
-from pii.run.handed_over import HandedOverError, stand_in_outputs
-from pii.run.index import read_summary
+from pii.job.own_policy import own_policy_path, with_own_terms
+from pii.publish.handed_over import HandedOverError, stand_in_outputs
+from pii.publish.index import read_summary
 from pii.run.locate import job_at
-from pii.run.own_policy import own_policy_path, with_own_terms
 from pii.sources.entry import Source
 from pii.sources.extract import INDEX as EXTRACT_INDEX
 from pii.sources.extract import ExtractStore
@@ -20,7 +20,6 @@ from pii.sources.folder import Files
 from pii.sources.manifest import Manifest, is_manifest, load_manifest
 from pii.sources.sessions import Sessions
 from pii.stores.jobs import JobList, ListedJob, new_id
-from pii.stores.records import Job, JobKind
 from pii.stores.vault import shared_vault_dir
 from pii.stores.workspace import Workspace
 

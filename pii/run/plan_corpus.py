@@ -7,15 +7,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pii.base.errors import InputError, OutputError
+from pii.base.jobs import CorpusOptions, Job, JobKind, Mode
 from pii.base.platforms import is_same
 from pii.base.policy import Policy, load_policy
-from pii.base.status import Mode
-from pii.run.corpus_files import files_of
+from pii.publish.corpus_files import files_of
 from pii.run.plan import Order, Plan, Request, make_job
 from pii.sources.corpus import STANDARD, Corpus
 from pii.sources.roe import load_engagements
 from pii.stores.jobs import JobList, new_id
-from pii.stores.records import CorpusOptions, Job, JobKind
 from pii.stores.workspace import Workspace
 
 

@@ -1,28 +1,24 @@
 """From a file to blocks with the rules' findings. This is what child processes do in detection."""
 
-import hashlib
-import os
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pii.base.errors import ItemError
-from pii.base.findings import Detection, Detector, Finding, Hold, HoldReason
+from pii.base.findings import Detection, Detector, Finding, Hold, HoldReason, RecurringText
 from pii.base.segments import Segment
 from pii.detection.names import find_by_rules
 from pii.detection.overlap import Overlap
 from pii.detection.tables import Headers, find_by_labels
-from pii.formats import registry
-from pii.formats.document import Budget, Document
-from pii.formats.pieces import PIECE_CHARS
-from pii.run.known import known_from
-from pii.run.placeholders import highest_placeholders
+from pii.formats.shared import registry
+from pii.formats.shared.document import Budget, Document
+from pii.formats.shared.pieces import PIECE_CHARS
+from pii.hiding.placeholders import highest_placeholders
+from pii.hiding.recurring import recurring_from
+from pii.job.originals import read_unchanged
 from pii.stores.packing import pack
-from pii.stores.records import Known
-
-CHANGED = "it changed or went after it was listed; run again"
-BLOCK_SEGMENTS = 5_000
+from pii.stores.records import BLOCK_SEGMENTS
 
 
 class Original(Struct, frozen=True):
@@ -38,7 +34,7 @@ class Original(Struct, frozen=True):
     holds: tuple[Hold, ...] = ()
 
 
-class Part(Struct, frozen=True):
+class ReadTask(Struct, frozen=True):
     """One task: a whole original, or the next document of one that is streamed."""
 
     original: Original
@@ -51,7 +47,7 @@ class ReadBlock(Struct):
     segments: bytes
     document: bytes
     detection: bytes
-    known: list[Known]
+    recurring: list[RecurringText]
     chars: int
 
 
@@ -61,18 +57,7 @@ class ReadPart(Struct, frozen=True):
     placeholders: dict[str, int]
 
 
-def read_unchanged(file: bytes, digest: str) -> bytes:
-    try:
-        with open(os.fsdecode(file), "rb") as original:  # noqa: PTH123 - this runs for each file
-            data = original.read()
-    except FileNotFoundError:
-        raise ItemError(CHANGED) from None
-    if hashlib.sha256(data).hexdigest() != digest:
-        raise ItemError(CHANGED)
-    return data
-
-
-def read_part(part: Part, shared: None = None) -> ReadPart:
+def read_part(part: ReadTask, shared: None = None) -> ReadPart:
     document = _document(part)
     blocks = list(_blocks(document.segments, find_by_labels(document.segments, part.headers)))
     placeholders: dict[str, int] = {}
@@ -84,7 +69,7 @@ def read_part(part: Part, shared: None = None) -> ReadPart:
     return ReadPart(read, replace(shell, layout=b""), placeholders)
 
 
-def _document(part: Part) -> Document:
+def _document(part: ReadTask) -> Document:
     original, source = part.original, part.source
     if isinstance(source, ItemError):
         raise source
@@ -135,6 +120,6 @@ def _examine(
         pack(segments),
         pack(shell) if shell else b"",
         pack(Detection(findings, [], list(holds))),
-        known_from(segments, findings),
+        recurring_from(segments, findings),
         sum(len(segment.text) for segment in segments),
     )

@@ -7,19 +7,19 @@ from functools import partial
 from msgspec.structs import replace
 
 from pii.base.errors import InputError, RecallError
+from pii.base.jobs import Job
+from pii.base.progress import Monitor, Phase
 from pii.base.settings import load_settings
 from pii.detection.examiner import SERVICE_PREFIX, Examiner
 from pii.detection.recall import service
 from pii.detection.recall.remote.examiner import RemoteExaminer
 from pii.detection.recall.service.calls import LOCAL_SERIES, is_local
-from pii.run.progress import Monitor, Phase
-from pii.run.state import open_vault
-from pii.stores.records import Job
+from pii.job.state import open_vault
 from pii.stores.vault import Issued, timestamp
 
 
 def connect(job: Job, examiner: Examiner, monitor: Monitor) -> Job:
-    """Reach the server before anything is reused, since only it can say which model it runs now.
+    """Ask the server before anything is reused, since only it can say which model it runs now.
 
     The tokens of a service go into the local vault, apart from those of any other sterilizer.
     """
@@ -72,8 +72,10 @@ def _adopt(job: Job, pairs: Sequence[tuple[str, str]]) -> None:
         raise conflict
     now = timestamp()
     with closing(open_vault(job)) as vault:
-        held = vault.values(job.token_scope, dict(pairs))
-        if any(held.get(token, value) != value for token, value in pairs):
+        in_vault = vault.values(job.token_scope, dict(pairs))
+        if any(in_vault.get(token, value) != value for token, value in pairs):
             raise conflict
-        new = [Issued(t, service.token_type(t), value, now) for t, value in pairs if t not in held]
+        new = [
+            Issued(t, service.token_type(t), value, now) for t, value in pairs if t not in in_vault
+        ]
         vault.adopt(job.token_scope, new)

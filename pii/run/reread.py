@@ -1,7 +1,7 @@
 """Reading session files again as they will be written, until the model finds nothing new.
 
 Hiding one name changes how its neighbours read. Without this, a run on its own output would find
-a little more each time, and a task that sanitizes before every training would never settle.
+a little more each time, and a task that sanitizes before every training would never finish.
 """
 
 from contextlib import closing
@@ -9,13 +9,14 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from pii.base.findings import Finding
+from pii.base.progress import Monitor, Phase
 from pii.detection.examiner import Context, Examiner
+from pii.hiding.hider import Block, Hider
+from pii.hiding.recurring import recurring_from
+from pii.hiding.spans import Rendered
+from pii.job.state import JobState, open_vault, unpack_block
+from pii.job.tokens import Tokens
 from pii.run import semantic
-from pii.run.decide import Block, Decider
-from pii.run.known import known_from
-from pii.run.progress import Monitor, Phase
-from pii.run.spans import Rendered
-from pii.run.state import JobState, Tokens, open_vault, unpack_block
 from pii.stores.packing import pack
 from pii.stores.records import Content
 from pii.stores.workspace import Workspace
@@ -40,27 +41,27 @@ def _read_again(
     content: Content, state: JobState, tokens: Tokens, examiner: Examiner, context: Context
 ) -> bool:
     has_found = False
-    known = dict.fromkeys(state.known.get(content.id, ()))
+    recurring = dict.fromkeys(state.recurring.get(content.id, ()))
     for stored in state.store.blocks(content):
         block = unpack_block(stored)
-        decider = Decider(block, state.book)
-        said = semantic.findings_in(_as_written(block, decider, content, tokens), examiner, context)
-        new = [f for f in decider.not_hidden(said) if f not in block.detection.findings]
+        hider = Hider(block, state.criteria)
+        said = semantic.findings_in(_as_written(block, hider, content, tokens), examiner, context)
+        new = [f for f in hider.not_hidden(said) if f not in block.detection.findings]
         if not new:
             continue
         has_found = True
-        known |= dict.fromkeys(known_from(block.segments, new))
+        recurring |= dict.fromkeys(recurring_from(block.segments, new))
         detection = replace(block.detection, findings=[*block.detection.findings, *new])
         with state.store.db.transaction():
             state.store.save_blocks([replace(stored, detection=pack(detection))])
-            state.store.save_known(content.id, list(known))
+            state.store.save_recurring(content.id, list(recurring))
             state.store.save_contents([replace(content, result=None)])
     return has_found
 
 
-def _as_written(block: Block, decider: Decider, content: Content, tokens: Tokens) -> Rendered:
+def _as_written(block: Block, hider: Hider, content: Content, tokens: Tokens) -> Rendered:
     """With the real placeholders, whose lengths decide where the model's passages are cut."""
-    outcome = decider.outcome()
+    outcome = hider.outcome()
     tokens.give([(content, outcome.values)])
     values = ((span, outcome.values[span.value]) for span in outcome.spans)
     written = {Finding(s.segment, s.start, s.end, v.type, s.detector): v.token for s, v in values}

@@ -8,15 +8,16 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from pii.base.status import Status
-from pii.formats import registry
-from pii.formats.sniffing import HEAD_BYTES
+from pii.base.jobs import Item, Status
+from pii.base.progress import Monitor, Phase
+from pii.formats.shared import registry
+from pii.formats.shared.sniffing import HEAD_BYTES
 from pii.formats.stream import MAX_STREAMED_BYTES
-from pii.run.anchoring import anchor_decisions
-from pii.run.progress import Monitor, Phase
-from pii.run.reading import CHANGED, Original
-from pii.sources.entry import Entry, Source
-from pii.stores.records import Content, Item
+from pii.job.anchoring import anchor_decisions
+from pii.job.originals import CHANGED
+from pii.run.reading import Original
+from pii.sources.entry import Source, SourceItem
+from pii.stores.records import Content
 from pii.stores.workspace import Workspace
 
 _READ_BYTES = 4 << 20
@@ -84,7 +85,7 @@ def save_scan(found: Scan, to_examine: list[Original], store: Workspace) -> None
         store.delete_orphans()
 
 
-def _item(entry: Entry, position: int, job_id: str) -> Item:
+def _item(entry: SourceItem, position: int, job_id: str) -> Item:
     path = (entry.identity or entry.path).encode("utf-8", "surrogatepass")
     id = hashlib.blake2s(b"%d/%s" % (entry.root, path), digest_size=6, key=job_id.encode())
     # A name whose bytes are no text is shown, and copied, with marks in their place.
@@ -97,7 +98,9 @@ def _item(entry: Entry, position: int, job_id: str) -> Item:
     return item
 
 
-def _fingerprinted(item: Item, entry: Entry, settings: str, found: Scan, monitor: Monitor) -> Item:
+def _fingerprinted(
+    item: Item, entry: SourceItem, settings: str, found: Scan, monitor: Monitor
+) -> Item:
     if entry.data is not None:
         digest, head = hashlib.sha256(entry.data).hexdigest(), entry.data[:HEAD_BYTES]
     else:

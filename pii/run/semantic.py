@@ -10,9 +10,9 @@ from pii.base.segments import Segment
 from pii.detection.examiner import Context, Examiner
 from pii.detection.names import Spoken
 from pii.detection.overlap import Overlap, Placed
-from pii.run.decide import Block, Decider
-from pii.run.rulebook import Rulebook
-from pii.run.spans import Rendered
+from pii.hiding.criteria import Criteria
+from pii.hiding.hider import Block, Hider
+from pii.hiding.spans import Rendered
 
 # How far a model looks past the cuts of a long text.
 _REACH_CHARS = 400
@@ -28,7 +28,7 @@ def examine(examiner: Examiner, blocks: Sequence[Block], context: Context) -> li
 
 
 def verify(
-    examiner: Examiner, blocks: Sequence[Block], context: Context, book: Rulebook
+    examiner: Examiner, blocks: Sequence[Block], context: Context, criteria: Criteria
 ) -> list[Block]:
     """The verifier's hits are hidden and it looks once more. What it finds then quarantines.
 
@@ -37,13 +37,13 @@ def verify(
     verified = list(blocks)
     pending = list(range(len(blocks)))
     for is_last in (False, True):
-        deciders = [Decider(verified[index], book) for index in pending]
-        found = _ask(examiner.verify, [decider.rendered.segments for decider in deciders], context)
+        hiders = [Hider(verified[index], criteria) for index in pending]
+        found = _ask(examiner.verify, [hider.rendered.segments for hider in hiders], context)
         again = []
-        for index, decider, said in zip(pending, deciders, found, strict=True):
-            hits = decider.visible(said.findings)
-            drops = _moved(said.drops, decider.rendered.original_span)
-            holds = _moved(said.holds, decider.rendered.original_span)
+        for index, hider, said in zip(pending, hiders, found, strict=True):
+            hits = hider.visible(said.findings)
+            drops = _moved(said.drops, hider.rendered.original_span)
+            holds = _moved(said.holds, hider.rendered.original_span)
             if hits and not is_last:
                 # Its other doubts were about text that is about to change.
                 verified[index] = _with(verified[index], Detection(hits, drops))

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from pii.base.digests import fingerprint
 from pii.base.errors import InputError
-from pii.base.findings import Detection, Detector, Hold
+from pii.base.findings import Detection, Detector, Hold, Stats, Value
 from pii.base.policy import Policy, Preset
 from pii.base.segments import Replacement, Segment, splice
 from pii.base.tokens import TOKEN
@@ -18,15 +18,14 @@ from pii.detection import recurrence, rules
 from pii.detection.examiner import Context, Examiner
 from pii.detection.recall.service import token_type
 from pii.detection.recall.service.wire import Rehydrated, Replaced, Sterilized, SterilizeRequest
-from pii.formats.pieces import plain_document
+from pii.formats.shared.pieces import plain_document
+from pii.hiding.criteria import Criteria
+from pii.hiding.hider import Block, Outcome, what_to_hide
+from pii.hiding.recurring import recurring_from
+from pii.job.upgrade import PIPELINE_VERSION
 from pii.run import semantic
-from pii.run.decide import Block, Outcome, decide
-from pii.run.known import known_from
-from pii.run.reading import Original, Part, read_part
-from pii.run.rulebook import Rulebook
-from pii.run.upgrade import PIPELINE_VERSION
+from pii.run.reading import Original, ReadTask, read_part
 from pii.stores.packing import unpack
-from pii.stores.records import Stats, Value
 from pii.stores.vault import Issued, Vault, Wanted
 
 # A short request can name one long value many times.
@@ -48,21 +47,21 @@ class Engine:
     def __init__(self, examiner: Examiner, vault: Vault, policy: Policy, namespace: str) -> None:
         self._examiner, self._vault, self._policy = examiner, vault, policy
         self._namespace = namespace
-        self._book = Rulebook(Preset.DOCUMENTS, policy)
+        self._criteria = Criteria(Preset.DOCUMENTS, policy)
         self._issuing = threading.Lock()
         versions = PIPELINE_VERSION, rules.version(), recurrence.VERSION
         self.key = fingerprint(versions, examiner.key, policy)
         self.recall = examiner.name.removeprefix("sterilize:")
 
     def sterilize(self, request: SterilizeRequest, pulse: Callable[[float], None]) -> Judged:
-        context = Context(pulse=pulse, declared=tuple(self._book.declared))
+        context = Context(pulse=pulse, declared=tuple(self._criteria.declared))
         blocks = semantic.examine(self._examiner, _read(request.text), context)
         if request.verify:
-            blocks = semantic.verify(self._examiner, blocks, context, self._book)
-        outcomes = self._decide(blocks)
+            blocks = semantic.verify(self._examiner, blocks, context, self._criteria)
+        outcomes = self._hide(blocks)
         values = [value for outcome in outcomes for value in outcome.values]
         scope = self._namespace + request.scope
-        passed = [] if request.escape_held_literals else self._pass_held_tokens(values, scope)
+        passed = [] if request.escape_held_literals else self._pass_issued_tokens(values, scope)
         replaced = [value for value in values if not value.token]
         with self._issuing:
             tokens = self._vault.issue(scope, [Wanted(v.text, v.type, v.chosen) for v in replaced])
@@ -81,15 +80,15 @@ class Engine:
         tokens = list(TOKEN.finditer(text))
         named = {token[0] for token in tokens}
         values = self._vault.values(self._namespace + scope, named)
-        known = [Replacement(*t.span(), values[t[0]]) for t in tokens if t[0] in values]
-        if sum(len(one.token) for one in known) > MAX_RESTORED_CHARS:
+        recurring = [Replacement(*t.span(), values[t[0]]) for t in tokens if t[0] in values]
+        if sum(len(one.token) for one in recurring) > MAX_RESTORED_CHARS:
             raise InputError("the restored text would be too large; send it in parts")
-        return Rehydrated(splice(text, known), len(known), sorted(named - values.keys()))
+        return Rehydrated(splice(text, recurring), len(recurring), sorted(named - values.keys()))
 
     def flag(self, text: str) -> Counter[str]:
         """How often the rules find each type. Nothing goes into the vault."""
         counts: Counter[str] = Counter()
-        for outcome in self._decide(_read(text)):
+        for outcome in self._hide(_read(text)):
             for value in outcome.values:
                 if value.detector != Detector.LITERAL:
                     counts[value.type.value] += value.count
@@ -98,17 +97,19 @@ class Engine:
     def issued(self, scope: str) -> list[Issued]:
         return self._vault.issued(self._namespace + scope)
 
-    def _decide(self, blocks: Sequence[Block]) -> list[Outcome]:
-        book = self._book
+    def _hide(self, blocks: Sequence[Block]) -> list[Outcome]:
+        criteria = self._criteria
         if len(blocks) > 1:
-            known = [k for b in blocks for k in known_from(b.segments, b.detection.findings)]
-            book = Rulebook(Preset.DOCUMENTS, self._policy, list(dict.fromkeys(known)))
-        return [decide(block, book) for block in blocks]
+            recurring = [
+                k for b in blocks for k in recurring_from(b.segments, b.detection.findings)
+            ]
+            criteria = Criteria(Preset.DOCUMENTS, self._policy, list(dict.fromkeys(recurring)))
+        return [what_to_hide(block, criteria) for block in blocks]
 
-    def _pass_held_tokens(self, values: Sequence[Value], scope: str) -> list[Value]:
+    def _pass_issued_tokens(self, values: Sequence[Value], scope: str) -> list[Value]:
         literals = [value for value in values if TOKEN.fullmatch(value.text)]
-        held = self._vault.values(scope, (value.text for value in literals))
-        passed = [value for value in literals if value.text in held]
+        in_vault = self._vault.values(scope, (value.text for value in literals))
+        passed = [value for value in literals if value.text in in_vault]
         for value in passed:
             value.token = value.text
         return [value for value in passed if value.detector == Detector.LITERAL]
@@ -118,7 +119,7 @@ def _read(text: str) -> list[Block]:
     nameless = Original(content="", digest="", key="", format="", name="", file=b"", size=len(text))
     return [
         Block(unpack(block.segments, list[Segment]), unpack(block.detection, Detection))
-        for block in read_part(Part(nameless, plain_document(text, "utf-8"))).blocks
+        for block in read_part(ReadTask(nameless, plain_document(text, "utf-8"))).blocks
     ]
 
 

@@ -10,14 +10,17 @@ import uvicorn
 
 from pii.base.errors import InputError
 from pii.base.policy import Policy
+from pii.base.settings import Remote
 from pii.detection.recall.choose import choose_examiner
 from pii.detection.recall.remote.address import Address, parse_address
 from pii.detection.recall.remote.examiner import RemoteExaminer
-from pii.detection.recall.remote.setup import Remote, find_key, variable
+from pii.detection.recall.remote.setup import find_key, variable
 from pii.detection.recall.service import NO_KEY
 from pii.service.engine import Engine
-from pii.service.routes import create_app
+from pii.service.routes import create_app, log
 from pii.stores.vault import Vault, shared_vault_dir
+
+__all__ = ["bind_address", "log", "serve"]
 
 DEFAULT_BIND = "127.0.0.1:8091"
 # Whoever has the service's key must not reach the scopes of this user's own jobs.

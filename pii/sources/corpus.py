@@ -19,10 +19,10 @@ from msgspec import Raw
 from pii.base.decoding import decode
 from pii.base.errors import InputError, ItemError
 from pii.base.findings import Hold, HoldReason
-from pii.base.status import Status
-from pii.formats import sniffing
+from pii.base.jobs import Status
+from pii.formats.shared import sniffing
 from pii.formats.trajectory import embedded, line, packed
-from pii.sources.entry import Entry
+from pii.sources.entry import SourceItem
 
 STANDARD = Path("-")  # stdin or stdout
 REASON_KEY, LINE_KEY = "_quarantine_reason", "_line"
@@ -47,12 +47,12 @@ _OUTLINE = msgspec.json.Decoder(_Outline)
 class Corpus:
     path: Path
     limit: int | None = None
-    _begun: list[Iterator[Entry]] = field(default_factory=list, compare=False)
+    _begun: list[Iterator[SourceItem]] = field(default_factory=list, compare=False)
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SourceItem]:
         return self._begun.pop() if self._begun else self._read()
 
-    def opening(self) -> list[Entry]:
+    def opening(self) -> list[SourceItem]:
         """Its first trajectories. A stream can be read only once, so `entries` gets them too."""
         entries, first, size = self.entries(), [], 0
         for entry in entries:
@@ -64,7 +64,7 @@ class Corpus:
             self._begun.append(chain(first, entries))
         return first
 
-    def _read(self) -> Iterator[Entry]:
+    def _read(self) -> Iterator[SourceItem]:
         name = "The input" if self.path == STANDARD else str(self.path)
         try:
             with ExitStack() as files:
@@ -83,7 +83,7 @@ def line_number(path: str) -> int:
     return int(path.split()[1])
 
 
-def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
+def _entries(raw: BinaryIO, name: str) -> Iterator[SourceItem]:
     file, head = _with_head(raw)
     if head.startswith(packed.SIGNATURES):
         file, head = _with_head(packed.unpacking(file, head))
@@ -92,7 +92,7 @@ def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
     for number, data in _lines(file, encoding):
         if data is None:
             error = f"too large: a line of more than {MAX_LINE_BYTES >> 20} MiB"
-            yield Entry(0, f"Line {number}", status=Status.ERROR, error=error)
+            yield SourceItem(0, f"Line {number}", status=Status.ERROR, error=error)
             continue
         trajectory, holds = _as_json(data, encoding)
         session, first_turn = _outline(trajectory)
@@ -100,7 +100,7 @@ def _entries(raw: BinaryIO, name: str) -> Iterator[Entry]:
         identity = hashlib.blake2s(session + (first_turn or trajectory), digest_size=12).digest()
         seen[identity] += 1
         shown = session.decode().strip('"')[:40]
-        yield Entry(
+        yield SourceItem(
             *(0, f"Line {number} ({shown})" if shown else f"Line {number}"),
             size=len(trajectory),
             sha256=hashlib.sha256(data).hexdigest(),

@@ -6,10 +6,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from pii.base.findings import Hold
-from pii.base.status import Status
+from pii.base.jobs import Status
 
 
-class Entry(Struct, frozen=True):
+class SourceItem(Struct, frozen=True):
     root: int
     path: str  # relative to the root, with `/`
     file: str = ""  # where its bytes are
@@ -26,5 +26,5 @@ class Entry(Struct, frozen=True):
 
 
 class Source(Protocol):
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SourceItem]:
         """Every item, in a stable order."""

@@ -9,9 +9,9 @@ import msgspec
 
 from pii.base.decoding import decode
 from pii.base.errors import InputError, ItemError
+from pii.base.jobs import Status
 from pii.base.policy import name_the_key
-from pii.base.status import Status
-from pii.sources.entry import Entry
+from pii.sources.entry import SourceItem
 
 INDEX = "extract.jsonl"
 
@@ -28,7 +28,7 @@ class _Record(msgspec.Struct, frozen=True):
 class ExtractStore:
     folder: Path
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SourceItem]:
         records = {(record.root, record.path): record for record in self._records()}
         return (self._entry(records[key]) for key in sorted(records))
 
@@ -49,8 +49,8 @@ class ExtractStore:
                 cause = name_the_key(error) if is_json else "it is not JSON"
                 raise InputError(f"Line {number} of {index} is invalid: {cause}") from None
 
-    def _entry(self, record: _Record) -> Entry:
-        entry = Entry(record.root, record.path, sha256=record.sha256)
+    def _entry(self, record: _Record) -> SourceItem:
+        entry = SourceItem(record.root, record.path, sha256=record.sha256)
         if record.status != "ok":
             # The extractor's own message may quote the file, so only its status is repeated.
             return _with(entry, status=Status.SKIPPED, error=f"extract: {record.status}")

@@ -9,9 +9,9 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from pii.base.errors import InputError
+from pii.base.jobs import Status
 from pii.base.platforms import identity, is_link, literal_path
-from pii.base.status import Status
-from pii.sources.entry import Entry
+from pii.sources.entry import SourceItem
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,14 @@ class Files:
     follow_symlinks: bool = False
     max_file_bytes: int | None = None
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SourceItem]:
         for number, root in enumerate(self.roots):
             if root.is_dir():
                 yield from sorted(self._walk(number, root), key=lambda entry: entry.path)
             else:
                 yield self._file(number, root.name, literal_path(root), root.stat())
 
-    def _walk(self, root: int, top: Path) -> Iterator[Entry]:
+    def _walk(self, root: int, top: Path) -> Iterator[SourceItem]:
         excluded = GitIgnoreSpec.from_lines(self.exclude).match_file
         left_out = {identity(path, path.stat()) for path in self.left_out if path.exists()}
         pending = [(literal_path(top), "", frozenset({identity(top, top.stat())}))]
@@ -60,19 +60,19 @@ class Files:
                 elif known_as not in left_out and not excluded(f"{path}/"):
                     pending.append((file, f"{path}/", ancestors | {known_as}))
 
-    def _file(self, root: int, path: str, file: str, info: os.stat_result) -> Entry:
+    def _file(self, root: int, path: str, file: str, info: os.stat_result) -> SourceItem:
         if is_link(info):
             return _skipped(root, path, "a link, which is not followed")
         if not stat.S_ISREG(info.st_mode):
             return _skipped(root, path, "unsupported: not a regular file")
         if self.max_file_bytes is not None and info.st_size > self.max_file_bytes:
             return _skipped(root, path, f"too large: more than {self.max_file_bytes:,} bytes")
-        return Entry(root, path, file, info.st_size)
+        return SourceItem(root, path, file, info.st_size)
 
 
-def _skipped(root: int, path: str, why: str) -> Entry:
-    return Entry(root, path, status=Status.SKIPPED, error=why)
+def _skipped(root: int, path: str, why: str) -> SourceItem:
+    return SourceItem(root, path, status=Status.SKIPPED, error=why)
 
 
-def _unreadable(root: int, path: str, error: OSError) -> Entry:
-    return Entry(root, path, status=Status.ERROR, error=f"it cannot be read: {error.strerror}")
+def _unreadable(root: int, path: str, error: OSError) -> SourceItem:
+    return SourceItem(root, path, status=Status.ERROR, error=f"it cannot be read: {error.strerror}")

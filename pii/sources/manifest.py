@@ -13,8 +13,8 @@ import yaml
 
 from pii.base.decoding import decode
 from pii.base.errors import InputError, ItemError
+from pii.base.jobs import Mode
 from pii.base.policy import name_the_key
-from pii.base.status import Mode
 
 MAX_MANIFEST_BYTES = 1 << 20
 STAGES = ("walk", "extract", "sanitize", "chunk", "embed", "catalog", "seal")

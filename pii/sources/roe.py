@@ -16,8 +16,8 @@ from pii.base.decoding import decode
 from pii.base.errors import InputError, ItemError
 from pii.base.findings import Detector, PiiType
 from pii.base.policy import Pattern, Policy
-from pii.detection.recall.words import is_ordinary, is_technical
-from pii.detection.recurrence import recurring
+from pii.detection.recurrence import texts_that_recur
+from pii.detection.words import is_ordinary, is_technical
 
 FILE = "roe.json"
 _PLACES = (FILE, f"plan/{FILE}", f"*/plan/{FILE}", f"*/*/plan/{FILE}", f"*/{FILE}")
@@ -143,7 +143,9 @@ def _host(target: str) -> Iterator[Term]:
 def _with_parts(type: PiiType, name: str) -> Iterator[Term]:
     yield type, name
     yield from (
-        (type, part.text) for part in recurring(name, type, Detector.DECLARED, 1) if part.wide
+        (type, part.text)
+        for part in texts_that_recur(name, type, Detector.DECLARED, 1)
+        if part.wide
     )
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from pii.base.errors import ItemError, NoTextError
-from pii.base.status import Status
+from pii.base.jobs import Status
 from pii.formats import trajectory
 from pii.formats.trajectory import packed, state_db
-from pii.sources.entry import Entry, Source
+from pii.sources.entry import Source, SourceItem
 
 # These hold nothing but secrets, so whatever a rule missed in them would be one.
 _SIGN_IN_FILE = re.compile(
@@ -27,7 +27,7 @@ EXPORT_BYTES = 16 << 20
 class Sessions:
     files: Source
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[SourceItem]:
         for entry in self.files.entries():
             try:
                 yield from _as_sessions(entry) if entry.file else [entry]
@@ -38,7 +38,7 @@ class Sessions:
                 yield _left_out(entry, status, str(error))
 
 
-def _as_sessions(entry: Entry) -> Iterator[Entry]:
+def _as_sessions(entry: SourceItem) -> Iterator[SourceItem]:
     name = entry.path.rpartition("/")[2]
     if _SIGN_IN_FILE.fullmatch(name):
         raise NoTextError("not a session file: it holds keys or sign-in data")
@@ -53,13 +53,15 @@ def _as_sessions(entry: Entry) -> Iterator[Entry]:
         yield replace(entry, format=packed.FORMAT if is_packed else trajectory.FORMAT)
 
 
-def _exported(entry: Entry) -> Iterator[Entry]:
-    def part(number: int, lines: bytearray) -> Entry:
+def _exported(entry: SourceItem) -> Iterator[SourceItem]:
+    def part(number: int, lines: bytearray) -> SourceItem:
         path = f"{entry.path}.jsonl" if number == 1 else f"{entry.path}.{number}.jsonl"
         # Its own identity, since a file of that name may lie beside the database.
         identity = f"{entry.path}/{number}"
         data, format = bytes(lines), trajectory.FORMAT
-        return Entry(entry.root, path, "", len(data), data=data, format=format, identity=identity)
+        return SourceItem(
+            entry.root, path, "", len(data), data=data, format=format, identity=identity
+        )
 
     number, lines = 1, bytearray()
     for session in state_db.sessions(Path(entry.file)):
@@ -70,5 +72,5 @@ def _exported(entry: Entry) -> Iterator[Entry]:
     yield part(number, lines)
 
 
-def _left_out(entry: Entry, status: Status, why: str) -> Entry:
-    return Entry(entry.root, entry.path, size=entry.size, status=status, error=why)
+def _left_out(entry: SourceItem, status: Status, why: str) -> SourceItem:
+    return SourceItem(entry.root, entry.path, size=entry.size, status=status, error=why)

@@ -37,7 +37,7 @@ class Event(StrEnum):
     IMPORT = "import"
 
 
-class Entry(Struct, frozen=True):
+class LogEntry(Struct, frozen=True):
     """It names tokens and item ids, never a value or a path."""
 
     who: str
@@ -68,13 +68,13 @@ class AuditLog:
         self._db = db
 
     def record(self, event: Event, what: str, tokens: Sequence[str] = ()) -> None:
-        self.append(Entry(reviewer(), event, what, tokens=list(tokens)))
+        self.append(LogEntry(reviewer(), event, what, tokens=list(tokens)))
 
     def record_policy(self, before: Policy, after: Policy) -> None:
         if before != after:
             self.record(Event.POLICY, "; ".join(["Change the policy", *_changes(before, after)]))
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: LogEntry) -> None:
         record = pack(entry)
         with self._db.transaction():
             length, last = self._end()
@@ -82,7 +82,7 @@ class AuditLog:
             self._db.rows("INSERT INTO log (number, hash, record) VALUES (?, ?, ?)", *link, record)
             self._db.rows("UPDATE log_end SET number = ?, hash = ?", *link)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[LogEntry]:
         return [_entry(record) for _, record, _ in self._rows()]
 
     def check(self) -> Chain:
@@ -131,11 +131,11 @@ def _changes(before: Policy, after: Policy) -> list[str]:
     ]
 
 
-def _entry(record: bytes) -> Entry:
+def _entry(record: bytes) -> LogEntry:
     try:
-        return unpack(record, Entry)
+        return unpack(record, LogEntry)
     except (DecodeError, ZstdError):
-        return Entry("", Event.DECISION, "This entry is damaged", time="")
+        return LogEntry("", Event.DECISION, "This entry is damaged", time="")
 
 
 def _link(earlier: str, record: bytes) -> str:

@@ -1,12 +1,10 @@
-"""A reviewer's decisions, and the list of them that undo and redo move along."""
+"""A job's decisions are stored in order. Undo and redo only change which of them are active."""
 
-import secrets
 from enum import StrEnum
 
-from msgspec import Struct, field
-
-from pii.base.findings import HoldReason, PiiType
-from pii.formats.document import Box
+from pii.base.decisions import (
+    Decision,
+)
 from pii.stores.database import Database
 from pii.stores.packing import pack, unpack
 
@@ -15,114 +13,6 @@ SCHEMA = (
     " (number INTEGER PRIMARY KEY, id TEXT UNIQUE, state TEXT, record BLOB)",
     "CREATE INDEX IF NOT EXISTS decisions_by_state ON decisions (state, number, id)",
 )
-
-
-class Subject(Struct, frozen=True):
-    """An item, as it was when the reviewer saw it."""
-
-    item: str
-    digest: str
-
-
-class Place(Struct, frozen=True):
-    subject: Subject
-    block: int
-    segment: int
-    start: int
-    end: int
-    key: str = ""  # of the content whose segments these offsets are into
-
-
-class Hide(Struct, frozen=True, tag_field="action"):
-    text: str
-    type: PiiType
-    place: Place | None = None
-    everywhere: bool = True
-
-
-class Keep(Struct, frozen=True, tag_field="action"):
-    text: str
-    place: Place | None = None
-    everywhere: bool = True
-
-
-class Retype(Struct, frozen=True, tag_field="action"):
-    text: str
-    type: PiiType
-    place: Place | None = None
-    everywhere: bool = True
-
-
-class KeepPicture(Struct, frozen=True, tag_field="action"):
-    picture: str
-    subject: Subject
-    everywhere: bool = False
-
-
-class DrawBox(Struct, frozen=True, tag_field="action"):
-    box: Box
-    subject: Subject
-    words: list[Hide] = []  # the text under it, so that the stored text loses it too
-    key: str = ""  # as in a Place
-
-
-class Approval(Struct, frozen=True):
-    """What the reviewer saw. It lapses when less is hidden, or for a new kind of doubt."""
-
-    subject: Subject
-    hidden: list[list[tuple[int, int, int]]]  # for each block: segment, start, end
-    reasons: frozenset[HoldReason]
-    kept_pictures: frozenset[str]
-    boxes: list[Box] = []
-    key: str = ""  # as in a Place
-    name: str = ""  # the item's sanitized path
-    unopened: bool = False  # the reviewer had not had its text before them
-
-
-class Approve(Struct, frozen=True, tag_field="action"):
-    approvals: list[Approval]
-
-
-class Reject(Struct, frozen=True, tag_field="action"):
-    subjects: list[Subject]
-
-
-class Quarantine(Struct, frozen=True, tag_field="action"):
-    subjects: list[Subject]
-    conflict: bool = False  # an import found that two reviewers disagree about them
-
-
-class SampleMark(Struct, frozen=True, tag_field="action"):
-    """What the reviewer made of a drawn item. One that leaks is quarantined by this."""
-
-    draw: str
-    leaking: bool
-    seen: Approval
-
-
-TextAction = Hide | Keep | Retype
-Action = TextAction | KeepPicture | DrawBox | Approve | Reject | Quarantine | SampleMark
-
-
-def subjects(action: Action) -> list[Subject]:
-    """The items that an action names."""
-    match action:
-        case Approve():
-            return [approval.subject for approval in action.approvals]
-        case Reject() | Quarantine():
-            return action.subjects
-        case SampleMark():
-            return [action.seen.subject]
-        case KeepPicture() | DrawBox():
-            return [action.subject]
-        case _:
-            return [action.place.subject] if action.place else []
-
-
-class Decision(Struct, frozen=True):
-    action: Action
-    note: str = ""
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class State(StrEnum):

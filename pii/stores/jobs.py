@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from pii.base.findings import RecurringText
+from pii.base.jobs import Job, JobKind
 from pii.base.paths import state_dir
 from pii.stores.database import Database
 from pii.stores.keys import store_key
 from pii.stores.packing import pack, unpack
-from pii.stores.records import Job, JobKind, Known
 from pii.stores.vault import timestamp
 
 SCHEMA = (
@@ -71,14 +72,16 @@ class JobList:
         self._db.rows("INSERT OR IGNORE INTO folders VALUES (?, ?)", path, scope)
         return str(self._db.value("SELECT scope FROM folders WHERE path = ?", path))
 
-    def share_known(self, job: Job, known: Sequence[Known]) -> None:
+    def share_recurring(self, job: Job, recurring: Sequence[RecurringText]) -> None:
         insert = "INSERT OR REPLACE INTO known VALUES (?, ?, ?)"
-        self._db.rows(insert, job.id, job.scope, pack(known))
+        self._db.rows(insert, job.id, job.scope, pack(recurring))
 
-    def known_to_others(self, job: Job) -> list[Known]:
+    def recurring_in_others(self, job: Job) -> list[RecurringText]:
         query = "SELECT record FROM known WHERE scope = ? AND job != ? ORDER BY job"
         rows = self._db.rows(query, job.scope, job.id)
-        return [known for (record,) in rows for known in unpack(record, list[Known])]
+        return [
+            recurring for (record,) in rows for recurring in unpack(record, list[RecurringText])
+        ]
 
     def _one(self, column: str, value: str) -> ListedJob | None:
         query = f"SELECT record FROM jobs WHERE {column} = ? ORDER BY rowid DESC"

@@ -1,9 +1,10 @@
 """Bringing a workspace of an earlier format version up to date."""
 
+from pii.base.jobs import Job
 from pii.stores.database import Database
 from pii.stores.ledger import Ledger
 from pii.stores.packing import unpack
-from pii.stores.records import Content, Job
+from pii.stores.records import Content
 
 
 def migrate_workspace(db: Database, version: int) -> None:

@@ -4,8 +4,8 @@ import secrets
 
 from msgspec import Struct, field
 
+from pii.base.decisions import Approval, Subject
 from pii.stores.database import Database
-from pii.stores.decisions import Approval, Subject
 from pii.stores.packing import pack, unpack
 from pii.stores.vault import timestamp
 

@@ -117,8 +117,8 @@ class Vault:
     def adopt(self, scope: str, issued: Sequence[Issued]) -> None:
         """Take in tokens that were given out elsewhere. None may stand for another value here."""
         with self._db.transaction():
-            held = self.values(scope, (row.token for row in issued))
-            if any(held.get(row.token, row.value) != row.value for row in issued):
+            in_vault = self.values(scope, (row.token for row in issued))
+            if any(in_vault.get(row.token, row.value) != row.value for row in issued):
                 raise StoreError(
                     "The two vaults give the same token to different values in this scope, so they "
                     "cannot be joined. Use another scope."
@@ -158,14 +158,14 @@ class Vault:
             f"SELECT rowid, value, type, token FROM pii WHERE scope = ? {self._any_type}"
             " AND value IN ({})"
         )
-        held: dict[str, dict[str, str]] = {}
+        in_vault: dict[str, dict[str, str]] = {}
         for _, value, type, token in sorted(
             self._db.rows_among(query, [want.value for want in wanted], scope)
         ):
-            held.setdefault(value, {})[type] = token
+            in_vault.setdefault(value, {})[type] = token
         tokens, new, now = [], [], timestamp()
         for value, type, chosen in map(astuple, wanted):
-            by_type = held.setdefault(value, {})
+            by_type = in_vault.setdefault(value, {})
             if not by_type or (chosen and type not in by_type):
                 by_type[type] = make_token(type, self._next_number(scope, type, series))
                 new.append((scope, by_type[type], str(type), value, now))

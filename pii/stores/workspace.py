@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import TypeVar
 
 from pii.base.errors import StoreError
+from pii.base.findings import RecurringText
+from pii.base.jobs import Item, Job
 from pii.base.paths import state_dir
 from pii.stores import anchors, audit, decisions, ledger, samples
 from pii.stores.database import Database
 from pii.stores.keys import store_key
 from pii.stores.migrations import migrate_workspace
 from pii.stores.packing import pack, unpack
-from pii.stores.records import Content, Item, Job, Known, Rendering, StoredBlock
+from pii.stores.records import Content, Rendering, StoredBlock
 
 T = TypeVar("T")
 
@@ -141,17 +143,17 @@ class Workspace:
         rows = ((content, pack(data)) for content, data in originals.items())
         self.db.run_many("INSERT OR IGNORE INTO originals VALUES (?, ?)", rows)
 
-    def known(self) -> dict[str, list[Known]]:
+    def recurring(self) -> dict[str, list[RecurringText]]:
         rows = self.db.rows("SELECT content, record FROM known")
-        return {content: unpack(record, list[Known]) for content, record in rows}
+        return {content: unpack(record, list[RecurringText]) for content, record in rows}
 
-    def known_in(self, content: str) -> list[Known]:
+    def recurring_in(self, content: str) -> list[RecurringText]:
         record = self.db.value("SELECT record FROM known WHERE content = ?", content)
-        return unpack(record, list[Known]) if record else []
+        return unpack(record, list[RecurringText]) if record else []
 
-    def save_known(self, content: str, known: Sequence[Known]) -> None:
-        if known:
-            self.db.rows("INSERT OR REPLACE INTO known VALUES (?, ?)", content, pack(known))
+    def save_recurring(self, content: str, recurring: Sequence[RecurringText]) -> None:
+        if recurring:
+            self.db.rows("INSERT OR REPLACE INTO known VALUES (?, ?)", content, pack(recurring))
 
     def block(self, content: str, number: int) -> StoredBlock:
         rows = self.db.rows(

@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pii.base.tokens import TOKEN
-from pii.detection.recall.words import word_set
+from pii.detection.words import word_set
 
 IDENTIFIERS = word_set(
     "PERSON ORG LOCATION ADDRESS EMAIL PHONE CARD IBAN SSN ID IP URL SECRET "

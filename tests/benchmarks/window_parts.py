@@ -18,8 +18,8 @@ from app.window.kit.interpreter import shared_with_threads
 from app.window.kit.theme import apply_theme
 from app.window.main_window import MainWindow
 from app.window.runs.choices import first_choices
-from pii.base.status import Mode, Status
-from pii.run.progress import Phase
+from pii.base.jobs import Mode, Status
+from pii.base.progress import Phase
 from pii.stores.workspace import Workspace
 from tests.benchmarks import inputs
 from tests.benchmarks.measure import at_most

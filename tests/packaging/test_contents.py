@@ -4,7 +4,7 @@ import pytest
 from contents import hidden_imports, kept_files, kept_modules
 
 from pii.detection.recall.choose import REMOTE_BACKENDS
-from pii.formats.registry import SUFFIXES
+from pii.formats.shared.registry import SUFFIXES
 
 
 @pytest.mark.parametrize(

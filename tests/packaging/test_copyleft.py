@@ -2,7 +2,7 @@ import ast
 import sys
 
 import pytest
-from components import Component, Part, components, describe
+from components import Component, Ingredient, components, describe
 from copyleft import in_components, in_files, refuse_copyleft, requires_gpl
 from notices import write_notices
 from packaging.utils import canonicalize_name
@@ -60,7 +60,7 @@ def test_files_are_judged_whatever_their_wheel_declares(tmp_path, place, content
 
 
 def test_the_build_ends_and_names_every_cause():
-    rust = Component("fast 1.0", "MIT", (), (Part("crate 2.0", "GPL-3.0"),))
+    rust = Component("fast 1.0", "MIT", (), (Ingredient("crate 2.0", "GPL-3.0"),))
     with pytest.raises(SystemExit, match=r"(?s)contains crate 2\.0.*bare 1\.0 states no licence"):
         refuse_copyleft([rust, Component("bare 1.0", "", ())], [])
 

@@ -10,10 +10,10 @@ from tests.support.trajectories import ASK, EMAIL, IP, session_files
 
 SCRIPT = """
 import multiprocessing, sys
-import pii.run.pool
+import pii.base.pool
 from pii.api import sanitize_sessions
 
-pii.run.pool._WORTH_PROCESSES = 0
+pii.base.pool._WORTH_PROCESSES = 0
 multiprocessing.get_context = None
 result = sanitize_sessions(sys.argv[1], sys.argv[2])
 print(len(result.copies), result.complete, all(copy.is_file() for copy in result.copies))

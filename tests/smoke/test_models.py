@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from pii.detection.recall.catalog import catalog, installed_model
-from pii.detection.recall.transfer import export_model
+from pii.detection.recall.installing.transfer import export_model
 from tests.support.jobs import Output, write_files
 from tests.support.models import FILLERS, SENTENCES, gliner_checkpoint, hub_model
 from tests.support.offline import connections, needs_linux, watched

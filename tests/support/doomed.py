@@ -9,13 +9,13 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+from pii.base.decisions import Hide
 from pii.base.findings import PiiType
+from pii.publish.output import republish
+from pii.publish.output_folder import OutputFolder
 from pii.review.desk import Desk
 from pii.run.detect import Detect
-from pii.run.output_folder import OutputFolder
-from pii.run.publish import republish
 from pii.stores.database import Database
-from pii.stores.decisions import Hide
 from tests.support.jobs import ScriptedExaminer, sanitize
 
 NAMES = [f"Ines{letter} Vogt{letter}" for letter in "abcdef"]

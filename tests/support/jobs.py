@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pii.base.errors import RecallError
 from pii.base.findings import Detection, Detector, Finding, PiiType
-from pii.base.status import Mode
-from pii.run.index import Totals
+from pii.base.jobs import Mode
+from pii.publish.index import Totals
 from pii.run.pipeline import run
 from pii.run.plan import Request, plan
 

@@ -18,8 +18,8 @@ from filelock import FileLock
 
 from pii.detection.recall import checkpoint
 from pii.detection.recall.catalog import GLINER_LABELS, installed_model
-from pii.detection.recall.install import install
-from pii.detection.recall.spans import SpanExaminer
+from pii.detection.recall.installing.install import install
+from pii.detection.recall.running.spans import SpanExaminer
 
 HUB_MODEL = "dslim/bert-base-NER"
 BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from pii.base.paths import RESOURCES
 from pii.base.segments import Replacement
-from pii.formats.document import Edits
 from pii.formats.image.ocr import read_words
+from pii.formats.shared.document import Edits
 
 FONT = RESOURCES / "fonts" / "Vera.ttf"
 TOKEN = "[PII_PERSON_1]"

@@ -16,8 +16,8 @@ from urllib.parse import unquote
 from msgspec import msgpack
 
 from pii.base.segments import Replacement
-from pii.formats import registry
-from pii.formats.document import Document, Edits, plain_text
+from pii.formats.shared import registry
+from pii.formats.shared.document import Document, Edits, plain_text
 
 PLANTED = r"Zorvath[a-z]*"
 

@@ -9,14 +9,14 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from pii.base.decisions import Hide, Keep
 from pii.base.findings import PiiType
 from pii.base.paths import state_dir
 from pii.base.settings import change_settings
+from pii.publish.output import republish
 from pii.review.desk import Desk
-from pii.review.sample import draw_sample, mark
-from pii.run.publish import republish
+from pii.review.sampling.rounds import draw_sample, mark
 from pii.stores.database import FORMAT_VERSION
-from pii.stores.decisions import Hide, Keep
 from pii.stores.keys import KEY_BYTES, key_file
 from tests.support.jobs import PROJECT, ScriptedExaminer, sanitize, write_files
 

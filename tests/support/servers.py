@@ -18,7 +18,7 @@ import keyring
 import keyring.backend
 import pytest
 
-from pii.base.status import Mode
+from pii.base.jobs import Mode
 from pii.base.tokens import TOKEN
 from pii.detection.recall.remote import http
 from tests.support.jobs import COMMAND, PROJECT, sanitize, write_files

@@ -6,12 +6,11 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from pii.base.status import Mode
-from pii.run.index import Totals
+from pii.base.jobs import JobKind, Mode
+from pii.publish.index import Totals
 from pii.run.pipeline import run
 from pii.run.plan import Request, plan
 from pii.run.plan_corpus import CorpusRequest, plan_corpus
-from pii.stores.records import JobKind
 
 EMAIL, HOST, IP, USER = "ines.vogt@example.org", "db01.corp.example.net", "192.0.2.14", "trenquist"
 PASSWORD, CHAT = "Tr0ub4dor-kite", "7310442958"

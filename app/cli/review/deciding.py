@@ -10,8 +10,8 @@ from pii.base.errors import InputError
 from pii.base.findings import PiiType
 
 if TYPE_CHECKING:
-    from pii.review.desk import Desk
-    from pii.stores.decisions import Decision, TextAction
+    from pii.base.decisions import Decision, TextAction
+    from pii.front.review import Desk
 
 
 def approve(context: typer.Context, ids: Ids, note: Note = "") -> None:
@@ -34,21 +34,21 @@ def quarantine(context: typer.Context, ids: Ids, note: Note = "") -> None:
 
 def hide(context: typer.Context, text: Text, type: Type = PiiType.OTHER, note: Note = "") -> None:
     """Hide a text everywhere, in any letter case. This also promotes a dropped proposal."""
-    from pii.stores.decisions import Hide
+    from pii.base.decisions import Hide
 
     _everywhere(context, Hide(text.strip(), type), note)
 
 
 def keep(context: typer.Context, text: Text, note: Note = "") -> None:
     """Leave a value as it is written, everywhere."""
-    from pii.stores.decisions import Keep
+    from pii.base.decisions import Keep
 
     _everywhere(context, Keep(text.strip()), note)
 
 
 def retype(context: typer.Context, text: Text, type: Type, note: Note = "") -> None:
     """Give a hidden value another type, everywhere."""
-    from pii.stores.decisions import Retype
+    from pii.base.decisions import Retype
 
     _everywhere(context, Retype(text.strip(), type), note)
 
@@ -70,14 +70,14 @@ def redo(context: typer.Context) -> None:
 
 
 def _everywhere(context: typer.Context, action: "TextAction", note: str) -> None:
-    from pii.review.reach import reach
+    from pii.front.review import impact
 
     try:
         (action.text + note).encode()
     except UnicodeEncodeError:
         raise InputError("This is not valid text. Check the terminal's encoding.") from None
     with desk_of(context) as desk:
-        touched = reach(desk, action)
+        touched = impact(desk, action)
         decision = desk.decide(action, note)
         say(f"This changes {touched}.")
         if not (touched.places or touched.names):
@@ -86,7 +86,7 @@ def _everywhere(context: typer.Context, action: "TextAction", note: str) -> None
 
 
 def _conclude(desk: "Desk", decision: "Decision", verb: str = "Done") -> None:
-    from pii.review.words import describe_without_text
+    from pii.front.review import describe_without_text
 
     say(f"{verb}: {describe_without_text(decision.action)}.")
     publish(desk)

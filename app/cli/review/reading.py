@@ -16,10 +16,10 @@ from app.cli.review.shared import (
     published_desk_of,
 )
 from pii.base.errors import StoreError
-from pii.base.status import Status
+from pii.base.jobs import Status
 
 if TYPE_CHECKING:
-    from pii.review.view import ItemView
+    from pii.front.review import ItemView
 
 
 def list_items(
@@ -28,8 +28,7 @@ def list_items(
     status: Annotated[Status | None, typer.Option(case_sensitive=False)] = None,
 ) -> None:
     """List every item with its real path: the queue first, riskiest on top."""
-    from pii.review.desk import awaits_review, queue_order
-    from pii.review.words import why
+    from pii.front.review import awaits_review, queue_order, why
 
     with published_desk_of(context) as desk:
         items = [item for item in desk.store.items() if status in (None, item.status)]
@@ -49,7 +48,7 @@ def show(
     original: Annotated[bool, typer.Option("--original", help="The original text.")] = False,
 ) -> None:
     """Print an item's text as it would go out, and why it is held."""
-    from pii.review.words import why
+    from pii.front.review import why
 
     with published_desk_of(context) as desk:
         item = desk.item(item_ids(desk, [id])[0])
@@ -63,7 +62,7 @@ def show(
 
 
 def _say_holds(view: "ItemView") -> None:
-    from pii.review import words
+    from pii.front.review import words
 
     for hold in (hold for block, hold in view.holds if block == view.block):
         text = view.segments[hold.segment].text[hold.start : hold.end] if hold.segment >= 0 else ""
@@ -72,7 +71,7 @@ def _say_holds(view: "ItemView") -> None:
 
 def values(context: typer.Context, as_json: AsJson = False) -> None:
     """List each hidden value: token, type, detector, lowest score, places, items and text."""
-    from pii.review.values import values
+    from pii.front.review import values
 
     with published_desk_of(context) as desk:
         rows = values(desk)
@@ -88,8 +87,7 @@ def values(context: typer.Context, as_json: AsJson = False) -> None:
 
 def drops(context: typer.Context, as_json: AsJson = False) -> None:
     """List the dropped proposals, by value and reason."""
-    from pii.review.drops import job_drops
-    from pii.review.words import drop_reason
+    from pii.front.review import drop_reason, job_drops
 
     with published_desk_of(context) as desk:
         groups = job_drops(desk)
@@ -108,7 +106,7 @@ def drops(context: typer.Context, as_json: AsJson = False) -> None:
 
 def search(context: typer.Context, text: Text, as_json: AsJson = False) -> None:
     """Find a text or a token in originals, outputs and file names."""
-    from pii.review.search import search
+    from pii.front.review import search
 
     with published_desk_of(context) as desk:
         found = search(desk, text)
@@ -128,7 +126,7 @@ def log(context: typer.Context, as_json: AsJson = False) -> None:
     """Print the audit log, and check its hash chain."""
     from msgspec.structs import asdict
 
-    from pii.review.report import shown_log
+    from pii.review.release import shown_log
 
     with desk_of(context) as desk:
         chain, entries = desk.store.log.check(), shown_log(desk)

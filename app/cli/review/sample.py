@@ -20,7 +20,7 @@ from app.cli.review.shared import (
 from pii.base.errors import InputError
 
 if TYPE_CHECKING:
-    from pii.review.sample import Round
+    from pii.front.review import Round
 
 
 class Verdict(StrEnum):
@@ -38,8 +38,8 @@ def sample(
     seed: Annotated[int | None, typer.Option(help="Default: a random one.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show the latest sample and its bound. With an option, or the first time, draw a new one."""
-    from pii.review.sample import DEFAULT_CONFIDENCE, draw_sample, latest_round
+    """Show the latest sample and its result. With an option, or the first time, draw anew."""
+    from pii.front.review import DEFAULT_CONFIDENCE, draw_sample, latest_round
 
     with published_desk_of(context) as desk:
         is_asked = any(option is not None for option in (target, count, confidence, seed))
@@ -64,7 +64,7 @@ def mark(
     note: Note = "",
 ) -> None:
     """Say what you made of items of the sample. One that leaks is quarantined."""
-    from pii.review.sample import latest_round, mark
+    from pii.front.review import latest_round, mark
 
     with desk_of(context) as desk:
         chosen = item_ids(desk, ids)

@@ -11,10 +11,10 @@ from app import wording
 from app.cli.console import printable, say, watching
 from pii.base.errors import HushmarkError, InputError
 from pii.base.findings import PiiType
-from pii.base.status import Status
+from pii.base.jobs import Status
 
 if TYPE_CHECKING:
-    from pii.review.desk import Desk
+    from pii.front.review import Desk
 
 Output = Annotated[str, typer.Argument(metavar="OUT", help="The output, or the job id.")]
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Item ids or paths, as listed.")]
@@ -26,8 +26,8 @@ Type = Annotated[PiiType, typer.Option("--type", case_sensitive=False, metavar="
 
 @contextmanager
 def desk_of(context: typer.Context) -> Iterator["Desk"]:
-    from pii.review.desk import Desk
-    from pii.run.upgrade import RUN_AGAIN, needs_run
+    from pii.front.review import Desk
+    from pii.front.runs import RUN_AGAIN, needs_run
 
     with closing(Desk.open(context.obj)) as desk:
         if needs_run(desk.job) and not desk.job.handed_over:
@@ -67,7 +67,7 @@ def item_ids(desk: "Desk", names: list[str]) -> list[str]:
 
 def publish(desk: "Desk") -> None:
     """Bring the output in line. If that fails, the decision is still saved."""
-    from pii.run.publish import republish
+    from pii.front.runs import republish
 
     try:
         with watching() as monitor:
@@ -89,7 +89,7 @@ def publish(desk: "Desk") -> None:
 def _catch_up(desk: "Desk") -> None:
     """The output may still hold what a decision took out before a crash, or a value that another
     job of the scope has found since."""
-    from pii.run.publish import is_published, republish
+    from pii.front.runs import is_published, republish
 
     if not is_published(desk.store):
         try:

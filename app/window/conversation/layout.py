@@ -5,11 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from app import wording
-from app.window.viewer.sections import Entry, Section
-from pii.base.segments import Segment
-from pii.formats import trajectory
-from pii.formats.trajectory.turns import Voice, turn_of
-from pii.review.view import ItemView
+from app.window.viewer.sections import Section, SectionLink
+from pii.front.review import ItemView, Segment, Voice, is_conversation, turn_of
 
 _ORDER = {Voice.REASONING: 1, Voice.AGENT: 2, Voice.CALL: 3, Voice.OUTPUT: 4, Voice.DETAILS: 5}
 _FOLDING = frozenset({Voice.OUTPUT, Voice.CALL, Voice.SYSTEM, Voice.REASONING})
@@ -25,7 +22,7 @@ _NAME_GAP = "  │  "
 
 
 def as_conversation(view: ItemView) -> list[Section] | None:
-    if not view.content.format.startswith(trajectory.FORMAT):
+    if not is_conversation(view):
         return None
     hidden = Counter(span.segment for span in view.outcome.spans)
     turns = groupby(_as_it_happened(view.segments), key=lambda number: view.segments[number].where)
@@ -45,11 +42,11 @@ def _section(
 ) -> Section:
     voice = turn_of(where).voice
     if voice is Voice.STRUCTURE:
-        entries = [Entry(number, _NAME_GAP) for number in numbers]
+        entries = [SectionLink(number, _NAME_GAP) for number in numbers]
     else:
         hints = (segments[number].hint for number in numbers)
         entries = [
-            Entry(number, "\n", "" if hint in _UNLABELLED else hint)
+            SectionLink(number, "\n", "" if hint in _UNLABELLED else hint)
             for number, hint in zip(numbers, hints, strict=True)
         ]
     if voice not in _FOLDING and voice not in _FOLDED:

@@ -13,12 +13,8 @@ from app.window.kit.labels import ElidedLabel, Label, heading_font, one_line
 from app.window.kit.panels import column
 from app.window.kit.theme import Tone
 from pii.base.findings import Detector, DropReason
-from pii.review import words
-from pii.review.desk import Desk
-from pii.review.drops import DropGroup
-from pii.review.reach import reach
-from pii.review.values import occurrences
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
+from pii.front.review import Desk, DropGroup, impact, occurrences, words
 
 # Counting reads the whole job, so it waits until the reviewer rests on something.
 _REST_MS = 350
@@ -99,7 +95,7 @@ def _extent(desk: Desk, target: Target, monitor: Monitor) -> str:
         places = wording.count(found.count, "place")
         return f"Hidden in {places} in {wording.count(len(found.items), 'item')}"
     promotion = target.promotion() if isinstance(target, DropGroup) else None
-    return f"Promoting it hides {reach(desk, promotion, monitor)}" if promotion else ""
+    return f"Promoting it hides {impact(desk, promotion, monitor)}" if promotion else ""
 
 
 def _say(target: Target) -> _Said:

@@ -15,12 +15,8 @@ from app.window.kit.background import Latest
 from app.window.kit.panels import EmptyState, column, row
 from app.window.kit.rows import Look, RowList
 from app.window.viewer.reader import Reader
-from pii.base.findings import Detector
-from pii.review import words
-from pii.review.desk import Desk
-from pii.review.drops import DropGroup, item_drops, job_drops
-from pii.review.view import ItemView
-from pii.stores.records import Value
+from pii.base.findings import Detector, Value
+from pii.front.review import Desk, DropGroup, ItemView, item_drops, job_drops, words
 
 _SHORT_NAMES: dict[str, str] = {
     Detector.RECURRENCE: "repeat",

@@ -10,7 +10,7 @@ from app.window.inspector.lists import DropList, FindingList
 from app.window.job.focus import Focus
 from app.window.kit.panels import Surface, column, rule
 from app.window.viewer.reader import Reader
-from pii.review.desk import Desk
+from pii.front.review import Desk
 
 _TITLES = "Findings", "Dropped"
 

@@ -13,21 +13,26 @@ from app.window.job.focus import Focus, Hidden, OnPicture, Scattered, Showing
 from app.window.job.open_job import OpenJob
 from app.window.job.questions import DecisionDialog
 from app.window.kit.dialogs import show_error
+from pii.base.decisions import Action, Decision, DrawBox, Hide, Keep, Retype, TextAction
 from pii.base.findings import PiiType
-from pii.formats.document import Box
-from pii.review import words
-from pii.review.desk import Desk, ValueRemainsError
-from pii.review.drops import DropGroup
-from pii.review.pages import draw_box, keep_picture
-from pii.review.pictures import picture_reach
-from pii.review.reach import Reach, reach
-from pii.run.progress import Monitor
-from pii.stores.decisions import Action, Decision, DrawBox, Hide, Keep, Retype, TextAction
+from pii.base.progress import Monitor
+from pii.front.review import (
+    Box,
+    Desk,
+    DropGroup,
+    Impact,
+    ValueRemainsError,
+    draw_box,
+    impact,
+    keep_picture,
+    picture_impact,
+    words,
+)
 
 Work = Callable[[Desk], Decision | None]
 
 
-class Clerk(QObject):
+class DecisionRunner(QObject):
     """Takes decisions to the desk, one at a time, and says what came of each."""
 
     said = Signal(str)
@@ -70,8 +75,8 @@ class Clerk(QObject):
         def typed(type: PiiType) -> TextAction:
             return replace(action, type=type) if ask_type else action
 
-        def count(type: PiiType, monitor: Monitor) -> Reach:
-            return reach(self.job.desk, typed(type), monitor)
+        def count(type: PiiType, monitor: Monitor) -> Impact:
+            return impact(self.job.desk, typed(type), monitor)
 
         verb = {Hide: "Hide", Keep: "Keep", Retype: "Change type"}[type(action)]
         DecisionDialog(
@@ -107,11 +112,11 @@ def _about_places(action: Action) -> Sequence[TextAction]:
 class Edits:
     """The commands that apply to what the reviewer points at."""
 
-    def __init__(self, clerk: Clerk, focus: Focus, is_ready: Callable[[], bool]) -> None:
-        self._clerk, self._focus, self._is_ready = clerk, focus, is_ready
+    def __init__(self, runner: DecisionRunner, focus: Focus, is_ready: Callable[[], bool]) -> None:
+        self._runner, self._focus, self._is_ready = runner, focus, is_ready
 
     def offer(self, commands: Commands) -> None:
-        offer = partial(commands.offer, self._clerk.page)
+        offer = partial(commands.offer, self._runner.page)
         for here, everywhere, perform, applies in (
             (Command.HIDE, Command.HIDE_EVERYWHERE, self._hide, self._is_showing),
             (Command.KEEP, Command.KEEP_EVERYWHERE, self._keep, self._can_be_kept),
@@ -123,7 +128,7 @@ class Edits:
         offer(Command.PROMOTE, self._promote, partial(self._when, self._can_be_promoted))
 
     def draw(self, item_id: str, box: Box) -> None:
-        self._clerk.take(lambda desk: desk.decide(draw_box(desk, item_id, box)))
+        self._runner.take(lambda desk: desk.decide(draw_box(desk, item_id, box)))
 
     def _when(self, applies: Callable[[], bool]) -> bool:
         return applies() and self._is_ready()
@@ -150,10 +155,10 @@ class Edits:
         if isinstance(target := self._focus.target, Showing):
             known = target.doubt.type if target.doubt else None
             action = Hide(target.text, known or PiiType.PERSON, target.place, everywhere)
-            self._clerk.take_text(action, ask_type=known is None)
+            self._runner.take_text(action, ask_type=known is None)
 
     def _hide_parts(self) -> None:
-        clerk, target = self._clerk, self._focus.target
+        runner, target = self._runner, self._focus.target
         parts = target.parts if isinstance(target, Scattered) else []
         said = f"Saved: {wording.count(len(parts), 'part')} hidden. Undo takes back one at a time."
 
@@ -162,46 +167,46 @@ class Edits:
                 desk.decide(action)
 
         def saved(actions: list[Hide]) -> None:
-            clerk.said.emit(said)
-            clerk.made_here.emit(actions)
+            runner.said.emit(said)
+            runner.made_here.emit(actions)
 
         def agreed(type: PiiType) -> None:
             actions = [Hide(part.text, type, part.place, everywhere=False) for part in parts]
-            clerk.take(partial(hide, actions), partial(saved, actions))
+            runner.take(partial(hide, actions), partial(saved, actions))
 
         subject = "  ·  ".join(part.text for part in parts)
-        DecisionDialog(clerk.page, "Hide here", subject, PiiType.OTHER, None, agreed).open()
+        DecisionDialog(runner.page, "Hide here", subject, PiiType.OTHER, None, agreed).open()
 
     def _keep(self, everywhere: bool) -> None:
         if isinstance(target := self._focus.target, Hidden | Showing):
-            self._clerk.take_text(Keep(target.text, target.place, everywhere))
+            self._runner.take_text(Keep(target.text, target.place, everywhere))
         elif isinstance(target, OnPicture):
             self._keep_picture(target, everywhere)
 
     def _retype(self, everywhere: bool) -> None:
         if isinstance(target := self._focus.target, Hidden):
             action = Retype(target.text, target.value.type, target.place, everywhere)
-            self._clerk.take_text(action, ask_type=True)
+            self._runner.take_text(action, ask_type=True)
 
     def _promote(self) -> None:
         """One key is enough, since the card has shown how far it reaches."""
         if isinstance(target := self._focus.target, DropGroup) and (hide := target.promotion()):
-            self._clerk.take(lambda desk: desk.decide(hide))
+            self._runner.take(lambda desk: desk.decide(hide))
 
     def _keep_picture(self, target: OnPicture, everywhere: bool) -> None:
-        clerk, picture = self._clerk, target.picture
+        runner, picture = self._runner, target.picture
 
         def keep(_: object = None) -> None:
-            clerk.take(
+            runner.take(
                 lambda desk: desk.decide(keep_picture(desk, target.item, picture.id, everywhere))
             )
 
-        def count(type: PiiType, monitor: Monitor) -> Reach:
-            return picture_reach(clerk.job.desk, picture.id)
+        def count(type: PiiType, monitor: Monitor) -> Impact:
+            return picture_impact(runner.job.desk, picture.id)
 
         if everywhere:
             DecisionDialog(
-                clerk.page, "Keep everywhere", f"Picture: {picture.where}", None, count, keep
+                runner.page, "Keep everywhere", f"Picture: {picture.where}", None, count, keep
             ).open()
         else:
             keep()

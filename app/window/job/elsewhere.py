@@ -9,9 +9,8 @@ from app.window.kit.labels import one_line
 from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.review.fields import button
-from pii.review.desk import Desk
-from pii.review.reach import Reach, reach
-from pii.stores.decisions import Hide, Keep, Retype, TextAction
+from pii.base.decisions import Hide, Keep, Retype, TextAction
+from pii.front.review import Desk, Impact, impact
 
 _NAMED_ITEMS = 3
 _STANDING = {Hide: "still shows", Keep: "is still hidden", Retype: "has another type"}
@@ -27,13 +26,13 @@ class Elsewhere(Banner):
 
     def look_for(self, made: Sequence[TextAction]) -> None:
         actions = self._actions = [replace(action, everywhere=True) for action in made]
-        self._counts.ask(lambda monitor: reach(self._desk, actions, monitor), self._show)
+        self._counts.ask(lambda monitor: impact(self._desk, actions, monitor), self._show)
 
     def clear(self) -> None:
         self._counts.cancel()
         self.say("")
 
-    def _show(self, rest: Reach) -> None:
+    def _show(self, rest: Impact) -> None:
         if not (rest.places or rest.names):
             return
         first, is_one = self._actions[0], len(self._actions) == 1

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from pii.base.findings import Hold
-from pii.formats.document import Picture
-from pii.review.drops import DropGroup
-from pii.stores.decisions import Place
-from pii.stores.records import Span, Value
+from pii.base.decisions import Place
+from pii.base.findings import HiddenSpan, Hold, Value
+from pii.front.review import DropGroup, Picture
 
 # Each part of a selection is a decision, with an entry in the audit log.
 MOST_PARTS = 200
@@ -17,7 +15,7 @@ MOST_PARTS = 200
 @dataclass(frozen=True)
 class Hidden:
     place: Place
-    span: Span
+    span: HiddenSpan
     value: Value
 
     @property

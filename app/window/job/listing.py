@@ -5,9 +5,8 @@ from enum import Enum
 from operator import attrgetter
 
 from pii.base.findings import HoldReason
-from pii.base.status import Status
-from pii.stores.records import Item
-from pii.stores.workspace import Workspace
+from pii.base.jobs import Item, Status
+from pii.front.stores import Workspace
 
 
 class Shelf(Enum):

@@ -9,12 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.window.job.listing import Listing
 from app.window.kit.background import Latest, in_background
-from pii.review.desk import Desk
-from pii.review.sample import Round, latest_round
-from pii.run.publish import is_published
-from pii.run.upgrade import needs_run
-from pii.stores.decisions import Decision
-from pii.stores.records import Job
+from pii.base.decisions import Decision
+from pii.base.jobs import Job
+from pii.front.review import Desk, Round, latest_round
+from pii.front.runs import is_published, needs_run
 
 _POLL_MS = 400
 _SCOPE_MS = 5_000

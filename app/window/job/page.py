@@ -7,23 +7,22 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from app.window.commands import Command, Commands
 from app.window.inspector.panel import Inspector
-from app.window.job.deciding import Clerk, Edits
+from app.window.job.deciding import DecisionRunner, Edits
 from app.window.job.elsewhere import Elsewhere
 from app.window.job.focus import Focus
 from app.window.job.listing import Shelf
-from app.window.job.looks import empty_shelf, standing, whereabouts, without_text
 from app.window.job.open_job import Opened, OpenJob
 from app.window.job.sidebar import Sidebar
+from app.window.job.standing import empty_shelf, standing, whereabouts, without_text
 from app.window.job.verdicts import VerdictBar, Verdicts
 from app.window.kit.dialogs import tell
 from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.viewer.viewer import Viewer
-from pii.review import words
-from pii.review.drops import DropGroup
-from pii.run.upgrade import RUN_AGAIN
-from pii.stores.decisions import Decision, Place, TextAction, subjects
-from pii.stores.records import Item
+from pii.base.decisions import Decision, Place, TextAction, subjects
+from pii.base.jobs import Item
+from pii.front.review import DropGroup, words
+from pii.front.runs import RUN_AGAIN
 
 _SHELF_COMMANDS = {shelf: Command[f"SHOW_{shelf.name}"] for shelf in Shelf}
 _REMAINS = "A value remains in this item. Hide or keep it first."
@@ -43,12 +42,12 @@ class JobPage(QSplitter):
         self.viewer = Viewer(opened.desk, self.focus, commands, self.verdict)
         self.reader = self.viewer.reader
         self.inspector = Inspector(opened.desk, self.reader, self.focus, commands)
-        self.clerk = Clerk(self, self.job)
-        self.elsewhere = Elsewhere(opened.desk, self.clerk.take_text)
+        self.runner = DecisionRunner(self, self.job)
+        self.elsewhere = Elsewhere(opened.desk, self.runner.take_text)
         self.verdict.add_strip(self.elsewhere)
         self.upgrade = Banner(commands.button(Command.RUN))
         self.verdict.add_strip(self.upgrade)
-        self._edits = Edits(self.clerk, self.focus, self._can_edit)
+        self._edits = Edits(self.runner, self.focus, self._can_edit)
         self._lay_out()
         self._connect()
         self._offer()
@@ -96,10 +95,10 @@ class JobPage(QSplitter):
         self.viewer.pages.box_drawn.connect(
             lambda box: self._edits.draw(self.reader.item_id or "", box)
         )
-        self.clerk.made_here.connect(self.elsewhere.look_for)
-        self.clerk.moved.connect(self._show_moved)
-        self.clerk.value_remains.connect(self._show_remaining)
-        for source in (self.clerk, self.reader):
+        self.runner.made_here.connect(self.elsewhere.look_for)
+        self.runner.moved.connect(self._show_moved)
+        self.runner.value_remains.connect(self._show_remaining)
+        for source in (self.runner, self.reader):
             source.said.connect(self.said)
 
     def _offer(self) -> None:
@@ -113,8 +112,8 @@ class JobPage(QSplitter):
         offer(Command.FILTER, sidebar.filter.setFocus, lambda: sidebar.shelf is not Shelf.VALUES)
         for part in (self.viewer, self.inspector):
             part.offer(self)
-        for decider in (self.clerk, self._edits, Verdicts(self.clerk, sidebar, self.reader)):
-            decider.offer(commands)
+        for source in (self.runner, self._edits, Verdicts(self.runner, sidebar, self.reader)):
+            source.offer(commands)
 
     def _can_edit(self) -> bool:
         is_current = not isinstance(self.focus.target, DropGroup) or self.inspector.drops.is_ready

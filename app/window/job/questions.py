@@ -1,4 +1,4 @@
-"""What the reviewer is asked before a decision: a note, a type, and whether its reach is right."""
+"""What the reviewer is asked before a decision: a note, a type, and whether its impact is right."""
 
 from collections.abc import Callable
 
@@ -12,9 +12,8 @@ from app.window.kit.labels import ElidedLabel, Label, heading_font, one_line
 from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone, type_ground
 from pii.base.findings import PiiType
-from pii.review.desk import MAX_NOTE_CHARS
-from pii.review.reach import Reach
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
+from pii.front.review import MAX_NOTE_CHARS, Impact
 
 _TYPES = sorted(PiiType)
 _TYPE_COLUMNS = 3
@@ -42,7 +41,7 @@ class DecisionDialog(Dialog):
         verb: str,
         subject: str,
         type: PiiType | None,
-        count: Callable[[PiiType, Monitor], Reach] | None,
+        count: Callable[[PiiType, Monitor], Impact] | None,
         agreed: Callable[[PiiType], object],
     ) -> None:
         super().__init__(parent, verb)
@@ -57,8 +56,8 @@ class DecisionDialog(Dialog):
             self.body.addWidget(Label("Choose its type, or type the first letters.", Tone.MUTED))
             self.body.addWidget(self.types)
             self.types.setFocus()
-        self.reach, self._items = Banner(), Label(tone=Tone.MUTED)
-        self.body.addWidget(self.reach)
+        self.impact, self._items = Banner(), Label(tone=Tone.MUTED)
+        self.body.addWidget(self.impact)
         self.body.addWidget(self._items)
         self._items.setVisible(count is not None)
         self._items.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -78,13 +77,13 @@ class DecisionDialog(Dialog):
         if count := self._count:
             type = self.type
             self.agree.setEnabled(False)
-            self.reach.say("Counting the places that this changes…")
+            self.impact.say("Counting the places that this changes…")
             self._counts.ask(lambda monitor: count(type, monitor), self._show, self.show_problem)
 
-    def _show(self, reach: Reach) -> None:
-        self.reach.say(f"This changes {reach if reach.places or reach.names else 'nothing'}.")
-        lines = [one_line(item.path, 60) for item in reach.items[:_NAMED_ITEMS]]
-        if more := len(reach.items) - len(lines):
+    def _show(self, impact: Impact) -> None:
+        self.impact.say(f"This changes {impact if impact.places or impact.names else 'nothing'}.")
+        lines = [one_line(item.path, 60) for item in impact.items[:_NAMED_ITEMS]]
+        if more := len(impact.items) - len(lines):
             lines.append(f"and {more:,} more")
         self._items.setText("\n".join(lines))
         self.agree.setEnabled(True)

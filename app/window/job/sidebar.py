@@ -5,13 +5,13 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from app.window.job.listing import Listing, Shelf, matching
-from app.window.job.looks import READINGS, standing
+from app.window.job.standing import READINGS, standing
 from app.window.kit.icons import icon
 from app.window.kit.panels import Surface, column, row, rule
 from app.window.kit.rows import Look, RowList
 from app.window.kit.theme import Tone
-from pii.review.sample import Round
-from pii.stores.records import Item
+from pii.base.jobs import Item
+from pii.front.review import Round
 
 SHELF_ICONS = {
     Shelf.QUARANTINE: "warning",

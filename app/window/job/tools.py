@@ -22,12 +22,11 @@ from app.window.review.sample import DrawDialog
 from app.window.review.search import SearchDialog
 from app.window.review.values import ValuesView
 from app.window.work.engine import Engine
+from pii.base.decisions import Retype
+from pii.base.jobs import JobKind
 from pii.base.policy import Policy
-from pii.review.desk import Desk
-from pii.review.sample import Round
-from pii.run.own_policy import own_policy_path
-from pii.stores.decisions import Retype
-from pii.stores.records import JobKind
+from pii.front.review import Desk, Round
+from pii.front.runs import own_policy_path
 
 
 class JobTools(QObject):
@@ -48,7 +47,7 @@ class JobTools(QObject):
         """Made when it is first shown, so that a job opens without a pause."""
         values = ValuesView()
         values.jump.connect(self._page.visit)
-        values.decide.connect(self._page.clerk.take_text)
+        values.decide.connect(self._page.runner.take_text)
         values.table.selectionModel().currentRowChanged.connect(self._commands.refresh)
         values.table.model().modelReset.connect(self._commands.refresh)
         self._page.centre.addWidget(values)
@@ -106,14 +105,14 @@ class JobTools(QObject):
 
     def _retype_value(self) -> None:
         if value := self.values.current():
-            self._page.clerk.take_text(Retype(value.text, value.type), ask_type=True)
+            self._page.runner.take_text(Retype(value.text, value.type), ask_type=True)
 
     def _show_search(self) -> None:
         if not (self._search and isValid(self._search)):
             self._search = SearchDialog(self._page, self._job.desk)
             self._search.jump.connect(self._page.visit)
             self._search.open_item.connect(self._page.sidebar.go_to)
-            self._search.decide.connect(self._page.clerk.take_text)
+            self._search.decide.connect(self._page.runner.take_text)
         self._search.show()
         self._search.activateWindow()
 
@@ -136,7 +135,7 @@ class JobTools(QObject):
 
     def _apply_policy(self, policy: Policy, path: Path) -> None:
         said = partial(self._page.said.emit, "The policy is saved, and applies to every item.")
-        self._page.clerk.take(lambda desk: desk.set_policy(policy, path), said)
+        self._page.runner.take(lambda desk: desk.set_policy(policy, path), said)
 
     def _show_output(self) -> None:
         job = self._job.now.job

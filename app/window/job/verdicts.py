@@ -7,22 +7,19 @@ from PySide6.QtWidgets import QWidget
 
 from app import wording
 from app.window.commands import Command, Commands
-from app.window.job.deciding import Clerk
+from app.window.job.deciding import DecisionRunner
 from app.window.job.listing import Shelf
-from app.window.job.looks import standing
 from app.window.job.questions import NoteDialog
 from app.window.job.sidebar import Sidebar
+from app.window.job.standing import standing
 from app.window.kit.labels import one_line
 from app.window.kit.panels import Banner, column
 from app.window.kit.theme import Tone
 from app.window.viewer.reader import Reader
+from pii.base.decisions import Decision
 from pii.base.findings import Hold, HoldReason
-from pii.base.status import Status
-from pii.review import words
-from pii.review.desk import Desk, awaits_review
-from pii.review.sample import Reading, Round, mark
-from pii.stores.decisions import Decision
-from pii.stores.records import Item
+from pii.base.jobs import Item, Status
+from pii.front.review import Desk, Reading, Round, awaits_review, mark, words
 
 _Verdict = Callable[[Desk, Sequence[str], str], Decision]
 _SHOWN_HOLDS = 2
@@ -104,11 +101,11 @@ def _progress(round: Round) -> tuple[str, Tone]:
 class Verdicts:
     """The commands that apply to the selected items."""
 
-    def __init__(self, clerk: Clerk, sidebar: Sidebar, reader: Reader) -> None:
-        self._clerk, self._job, self._sidebar, self._reader = clerk, clerk.job, sidebar, reader
+    def __init__(self, runner: DecisionRunner, sidebar: Sidebar, reader: Reader) -> None:
+        self._runner, self._job, self._sidebar, self._reader = runner, runner.job, sidebar, reader
 
     def offer(self, commands: Commands) -> None:
-        offer = partial(commands.offer, self._clerk.page)
+        offer = partial(commands.offer, self._runner.page)
         for plain, noted, verdict, applies in _VERDICTS:
             when = partial(self._applies, applies)
             offer(plain, partial(self._give, verdict, applies), when)
@@ -130,10 +127,10 @@ class Verdicts:
         ids = [item.id for item in self._sidebar.selection if applies(item)]
 
         def give(note: str) -> None:
-            self._clerk.take(lambda desk: verdict(desk, ids, note))
+            self._runner.take(lambda desk: verdict(desk, ids, note))
 
         if ask:
-            NoteDialog(self._clerk.page, f"{ask} {wording.count(len(ids), 'item')}", give).open()
+            NoteDialog(self._runner.page, f"{ask} {wording.count(len(ids), 'item')}", give).open()
         else:
             give("")
 
@@ -152,7 +149,7 @@ class Verdicts:
         unread = set(round.unread if round else ()) - {item_id}
         later = ids[ids.index(item_id) :] + ids
         following = None if leaking else next((id for id in later if id in unread), None)
-        self._clerk.take(
+        self._runner.take(
             lambda desk: mark(desk, item_id, leaking),
             partial(self._sidebar.go_to, following or item_id),
         )

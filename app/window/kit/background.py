@@ -11,7 +11,7 @@ from shiboken6 import isValid
 
 from app.window.kit.dialogs import show_error
 from pii.base.errors import CancelledError
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
 
 T = TypeVar("T")
 

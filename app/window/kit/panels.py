@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QVBoxLay
 from app.window.kit.labels import Heading, IconLabel, Label, restyle
 from app.window.kit.theme import Tone
 
-Part = QWidget | QLayout | None  # None takes the space that is left
+LayoutChild = QWidget | QLayout | None  # None takes the space that is left
 TONE_ICONS = {Tone.GOOD: "passed", Tone.WARNING: "warning", Tone.DANGER: "error"}
 
 
-def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+def row(*parts: LayoutChild, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing, margin)
 
 
-def column(*parts: Part, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+def column(*parts: LayoutChild, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margin)
 
 
@@ -24,7 +24,9 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margin: int) -> QBoxLayout:
+def _filled(
+    layout: QBoxLayout, parts: tuple[LayoutChild, ...], spacing: int, margin: int
+) -> QBoxLayout:
     layout.setSpacing(spacing)
     layout.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from app.window.kit.dialogs import confirm, show_error
 from pii.base.errors import HushmarkError
-from pii.base.settings import change_settings, load_settings
-from pii.base.status import Mode
-from pii.detection.recall.choose import backend_name
-from pii.detection.recall.remote.setup import Remote, Setup, configured
+from pii.base.jobs import Mode
+from pii.base.settings import Remote, change_settings, load_settings
+from pii.front.models import Setup, backend_name, configured
 
 PLAIN_HTTP = (
     "This address is plain HTTP: anyone on the network in between can read the text and the key."

@@ -6,15 +6,14 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 from app.window.kit.background import in_background
 from app.window.kit.labels import Label
 from app.window.kit.panels import row
-from pii.base import keychain
 from pii.base.errors import InputError
-from pii.base.settings import load_settings
-from pii.detection.recall.remote.address import Address
-from pii.detection.recall.remote.setup import (
-    Remote,
+from pii.base.settings import Remote, load_settings
+from pii.front.models import (
+    Address,
     Setup,
     checked_key,
     configured,
+    keychain,
     save_key,
     server_address,
     variable,

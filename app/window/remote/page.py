@@ -16,8 +16,8 @@ from app.window.remote.consent import PLAIN_HTTP, ask_before_sending
 from app.window.remote.form import ServerForm
 from app.window.settings.page import SettingsPage
 from pii.base.errors import HushmarkError, ItemError
-from pii.base.settings import change_settings, load_settings
-from pii.detection.recall.remote.setup import Remote, Setup, variable
+from pii.base.settings import Remote, change_settings, load_settings
+from pii.front.models import Setup, try_server, variable
 
 _LOCAL = ""
 _CHOICES = {
@@ -154,12 +154,8 @@ def _overriding() -> tuple[str, str] | None:
 
 
 def _try_out(setup: Setup, task: Task) -> tuple[str, Tone]:
-    from pii.detection.recall.llm import LlmExaminer
-    from pii.detection.recall.service import ServiceExaminer
-
-    examiner = LlmExaminer(setup) if setup.remote is Remote.LLM else ServiceExaminer(setup)
-    found_the_name = examiner.try_out(lambda share: task.check())
-    model = examiner.model or "its model"
+    model, found_the_name = try_server(setup, lambda share: task.check())
+    model = model or "its model"
     if found_the_name:
         return f"It works: {model} found the name in a made-up sentence.", Tone.GOOD
     return f"It answers, but {model} missed the name in a made-up sentence.", Tone.WARNING

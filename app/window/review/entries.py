@@ -15,7 +15,7 @@ from app.window.review.table import Column, Table
 from pii.base.findings import PiiType
 
 
-class Entry(NamedTuple):
+class ListLine(NamedTuple):
     text: str
     type: PiiType
 
@@ -29,7 +29,7 @@ class EntryList(QWidget):
         self.edit.setMaxLength(10_000_000)  # by default, a pasted list is cut off without a word
         self.edit.installEventFilter(self)
         self.type = TypeBox(type or PiiType.OTHER)
-        columns: list[Column[Entry]] = [Column(noun, lambda entry: entry.text)]
+        columns: list[Column[ListLine]] = [Column(noun, lambda entry: entry.text)]
         if type:
             columns.append(Column("Type", lambda e: e.type, 16, ink=lambda e: type_ink(e.type)))
         self.table = Table(f"{noun}s", columns)
@@ -42,13 +42,13 @@ class EntryList(QWidget):
         delete.setContext(Qt.ShortcutContext.WidgetShortcut)
         delete.activated.connect(self.remove)
 
-    def set_entries(self, entries: Iterable[Entry]) -> None:
+    def set_entries(self, entries: Iterable[ListLine]) -> None:
         self.table.fill(list(dict.fromkeys(entries)))
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListLine]:
         """What is typed but not added counts too: a forgotten click must not cost a term."""
         typed = filter(None, map(str.strip, self.edit.text().splitlines()))
-        new = [Entry(text, self.type.type()) for text in typed]
+        new = [ListLine(text, self.type.type()) for text in typed]
         return list(dict.fromkeys([*self.table.rows.records, *new]))
 
     def add(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QPushButton, QWidget
 
 from app.window.kit.labels import Label
-from app.window.kit.panels import Part, holding, row
+from app.window.kit.panels import LayoutChild, holding, row
 from pii.base.errors import InputError
 from pii.base.findings import PiiType
 
@@ -20,7 +20,7 @@ def button(text: str, pressed: Callable[[], object]) -> QPushButton:
     return made
 
 
-def form(*rows: tuple[str, Part]) -> QFormLayout:
+def form(*rows: tuple[str, LayoutChild]) -> QFormLayout:
     layout = QFormLayout()
     layout.setSpacing(10)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

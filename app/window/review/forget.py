@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from app.window.kit.background import in_background
 from app.window.kit.dialogs import Message, confirm
 from app.window.review.working import when_free
-from pii.review.forget import consequences, forget_job
-from pii.run.locate import require_job
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
+from pii.front.stores import consequences, forget_job, require_job
 
 
 def confirm_forget(

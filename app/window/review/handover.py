@@ -10,7 +10,7 @@ from app.window.kit.theme import Tone
 from app.window.review.fields import PathField, form, secret_field, unused_path
 from app.window.review.working import WorkingDialog
 from pii.base.errors import InputError
-from pii.review.desk import Desk
+from pii.front.review import Desk
 from pii.review.handover import SUFFIX, Imported, export_job, import_job
 
 _KINDS = f"Hand-over files (*{SUFFIX});;All files (*)"

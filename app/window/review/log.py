@@ -7,11 +7,10 @@ from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.review.table import Column, Table
 from app.window.review.working import WorkingDialog
-from pii.review.desk import Desk
-from pii.review.report import readable_time, shown_log
-from pii.stores.audit import Chain, Entry
+from pii.front.review import Desk
+from pii.review.release import Chain, LogEntry, readable_time, shown_log
 
-_Numbered = tuple[int, Entry]
+_Numbered = tuple[int, LogEntry]
 _COLUMNS: list[Column[_Numbered]] = [
     Column("No.", lambda row: row[0], 4, ","),
     Column("When", lambda row: readable_time(row[1].time), 22),
@@ -34,7 +33,7 @@ class LogDialog(WorkingDialog):
         self.resize(1080, 540)
         self.work(lambda monitor: (desk.store.log.check(), shown_log(desk)), self._show)
 
-    def _show(self, log: tuple[Chain, list[Entry]]) -> None:
+    def _show(self, log: tuple[Chain, list[LogEntry]]) -> None:
         chain, entries = log
         self.table.fill(list(enumerate(entries, 1))[::-1])
         if chain.broken_at:

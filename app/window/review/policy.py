@@ -10,13 +10,13 @@ from app.window.kit.dialogs import Dialog
 from app.window.kit.labels import ElidedLabel, Label
 from app.window.kit.panels import column, holding, row
 from app.window.kit.theme import Tone
-from app.window.review.entries import Entry, EntryList
+from app.window.review.entries import EntryList, ListLine
 from app.window.review.fields import button, choose_file
 from pii.base.errors import InputError
 from pii.base.findings import PiiType
 from pii.base.paths import config_dir
 from pii.base.policy import Pattern, Policy, Preset, load_policy, save_policy
-from pii.run.own_policy import with_own_terms
+from pii.front.runs import with_own_terms
 
 _KINDS = "Policy files (*.toml);;All files (*)"
 _TYPE_COLUMNS = 3
@@ -154,8 +154,8 @@ class PolicyDialog(Dialog):
 
     def _fill(self, policy: Policy) -> None:
         self._preset = policy.preset
-        self.declared.set_entries(Entry(*declared) for declared in policy.declared().items())
-        self.allowed.set_entries(Entry(value, PiiType.OTHER) for value in policy.allow)
-        self.patterns.set_entries(Entry(one.regex, one.type) for one in policy.patterns)
+        self.declared.set_entries(ListLine(*declared) for declared in policy.declared().items())
+        self.allowed.set_entries(ListLine(value, PiiType.OTHER) for value in policy.allow)
+        self.patterns.set_entries(ListLine(one.regex, one.type) for one in policy.patterns)
         for type, box in self.types.items():
             box.setChecked(type not in policy.off)

@@ -11,7 +11,7 @@ from app.window.kit.panels import Banner, row
 from app.window.kit.theme import Tone
 from app.window.review.fields import button, choose_file, unused_path
 from app.window.review.working import WorkingDialog
-from pii.stores.recovery import recover, recovery_key, save_recovery_key
+from pii.front.stores import recover, recovery_key, save_recovery_key
 
 
 class RecoveryDialog(WorkingDialog):

@@ -14,11 +14,9 @@ from app.window.kit.theme import Tone
 from app.window.review.fields import PathField, button, form, unused_path
 from app.window.review.working import WorkingDialog
 from pii.base.errors import InputError
-from pii.review.caveats import caveats
-from pii.review.desk import Desk
-from pii.review.release import REPORT, Released, open_points, release
-from pii.review.sample import Round, latest_round, passed_items
-from pii.run.hand_edits import ChangedCopyError, discard_changes
+from pii.front.review import Desk, Round, latest_round, passed_items
+from pii.front.runs import ChangedCopyError, discard_changes
+from pii.review.release import REPORT, Released, caveats, open_points, release
 
 
 class _Standing(NamedTuple):

@@ -9,9 +9,8 @@ from app.window.kit.labels import Label
 from app.window.kit.panels import Banner, column, row
 from app.window.kit.theme import Tone
 from app.window.review.working import WorkingDialog
-from pii.review.desk import Desk
-from pii.review.restore import restore_pasted
-from pii.run.restore import Restored
+from pii.front.review import Desk
+from pii.front.stores import Restored, restore_pasted
 
 _NAMED_TOKENS = 5
 

@@ -17,16 +17,17 @@ from app.window.kit.labels import Label
 from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.review.working import WorkingDialog
-from pii.review.bound import size_for_target, upper_bound
-from pii.review.desk import Desk
-from pii.review.sample import (
+from pii.front.review import (
     DEFAULT_CONFIDENCE,
     DEFAULT_TARGET,
+    Desk,
     Round,
     draw_sample,
     latest_round,
+    most_leaking,
     passed_items,
     percent,
+    size_for_target,
 )
 
 _CONFIDENCES = (0.9, DEFAULT_CONFIDENCE, 0.99)
@@ -112,10 +113,10 @@ class DrawDialog(WorkingDialog):
         if population := self._population:
             size = size_for_target(population, target, confidence) if target else count or 1
             size = min(size, population)
-            bound = upper_bound(population, size, 0, confidence)
+            limit = most_leaking(population, size, 0, confidence)
             self.forecast.say(
                 f"You will read {size:,} of {wording.count(population, 'passed item')}. If all are "
-                f"clean, the bound is {bound:,} leaking, at {percent(confidence)} confidence."
+                f"clean, at most {limit:,} leak, at {percent(confidence)} confidence."
             )
 
     def _end(self, drawn: Round) -> None:

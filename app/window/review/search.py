@@ -9,10 +9,9 @@ from app.window.kit.theme import Tone, colour
 from app.window.review.fields import TypeBox, button
 from app.window.review.table import Column, Table
 from app.window.review.working import WorkingDialog
+from pii.base.decisions import Hide
 from pii.base.findings import PiiType
-from pii.review.desk import Desk
-from pii.review.search import Fate, Found, Match, search
-from pii.stores.decisions import Hide
+from pii.front.review import Desk, Fate, Found, Match, search
 
 _TONES = {
     Fate.GOES_OUT: Tone.DANGER,

@@ -15,11 +15,10 @@ from app.window.kit.panels import EmptyState, column, row
 from app.window.kit.theme import Tone, type_ink
 from app.window.review.fields import button
 from app.window.review.table import Column, Table
+from pii.base.decisions import Keep, Retype
 from pii.base.findings import PiiType
-from pii.review.desk import Desk
-from pii.review.values import Occurrence, ValueRow, places, values
-from pii.run.progress import Monitor
-from pii.stores.decisions import Keep, Retype
+from pii.base.progress import Monitor
+from pii.front.review import Desk, Occurrence, ValueRow, places, values
 
 _MOST_PLACES = 300
 _FILTER_DELAY_MS = 150

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.window.kit.background import Task
 from app.window.kit.dialogs import Dialog
-from pii.run.output_folder import BusyError
-from pii.run.progress import Monitor, Progress
+from pii.base.progress import Monitor, Progress
+from pii.front.runs import BusyError
 
 T = TypeVar("T")
 _WAIT_SECONDS, _RETRY_SECONDS = 30, 0.2

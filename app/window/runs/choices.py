@@ -8,16 +8,22 @@ from pathlib import Path
 from msgspec import structs
 
 from pii.base.errors import InputError
-from pii.base.status import Mode
-from pii.run import plan_corpus as corpora
-from pii.run.locate import find_job
-from pii.run.plan import Plan, Request, plan
-from pii.sources.extract import INDEX as EXTRACT_INDEX
-from pii.sources.manifest import Manifest, is_manifest, load_manifest
-from pii.sources.recognise import AgentData, recognise
-from pii.stores.jobs import JobList
-from pii.stores.records import CorpusOptions, Job, JobKind
-from pii.stores.workspace import Workspace
+from pii.base.jobs import CorpusOptions, Job, JobKind, Mode
+from pii.front.runs import INDEX as EXTRACT_INDEX
+from pii.front.runs import (
+    AgentData,
+    CorpusRequest,
+    Manifest,
+    Plan,
+    Request,
+    default_output,
+    is_manifest,
+    load_manifest,
+    plan,
+    plan_corpus,
+    recognise,
+)
+from pii.front.stores import JobList, Workspace, find_job
 
 _KINDS = {
     AgentData.CORPUS: JobKind.CORPUS,
@@ -58,7 +64,7 @@ def first_choices(source: Path) -> Choices:
 def choices_for(source: Path, kind: JobKind) -> Choices:
     """The defaults for reading a source in this way."""
     if kind is JobKind.CORPUS:
-        return Choices(source, corpora.default_output(source), kind, verify=True)
+        return Choices(source, default_output(source), kind, verify=True)
     if is_manifest(source):
         return _of_manifest(load_manifest(source), source, kind)
     return Choices(source, _beside(source), kind)
@@ -103,13 +109,13 @@ def _plan(choices: Choices, earlier: Job | None) -> Plan:
 
 
 def _plan_corpus(choices: Choices, options: CorpusOptions) -> Plan:
-    request = corpora.CorpusRequest(
+    request = CorpusRequest(
         *(choices.source, choices.out, choices.mode, choices.verify, choices.policy),
         choices.roe or tuple(map(Path, options.roe)),
         Path(options.quarantine) if options.quarantine else None,
         options.limit,
     )
-    return corpora.plan_corpus(request)
+    return plan_corpus(request)
 
 
 def _of_manifest(manifest: Manifest, source: Path, kind: JobKind) -> Choices:

@@ -18,13 +18,10 @@ from app.window.stage import Stage
 from app.window.toolbar import ToolBar
 from app.window.work.child import Done, Failed
 from app.window.work.engine import Activity, Engine
+from pii.base.jobs import JobKind, Mode, Status
 from pii.base.policy import Policy
-from pii.base.status import Mode, Status
-from pii.run.index import Totals
-from pii.run.own_policy import own_policy_path
-from pii.run.plan import Plan
-from pii.run.progress import Phase
-from pii.stores.records import JobKind
+from pii.base.progress import Phase
+from pii.front.runs import Plan, Totals, own_policy_path
 
 _STOPPED_EARLY = "The run was stopped before it examined anything."
 

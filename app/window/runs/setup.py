@@ -27,11 +27,9 @@ from app.window.runs.choices import Choices, choices_for, plan_for
 from app.window.work.child import Done, Failed, survey_plan
 from app.window.work.worker import Worker
 from pii.base.errors import HushmarkError
+from pii.base.jobs import JobKind
 from pii.base.policy import Policy
-from pii.run.pipeline import examiner_for
-from pii.run.plan import Plan
-from pii.run.survey import Survey
-from pii.stores.records import JobKind
+from pii.front.runs import Plan, Survey, examiner_for
 
 _TYPING_MS = 350
 _SHOWN_KINDS = 6

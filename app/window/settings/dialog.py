@@ -9,7 +9,7 @@ from app.window.settings.general import GeneralPage
 from app.window.settings.model import ModelPage
 from app.window.settings.page import SettingsPage
 from pii.base.errors import HushmarkError
-from pii.detection.recall.catalog import Model
+from pii.front.models import Model
 
 PAGES: tuple[type[SettingsPage], ...] = (ModelPage, BackendPage, GeneralPage)
 

@@ -16,11 +16,7 @@ from app.window.kit.panels import Banner, Card, column, holding, row
 from app.window.kit.theme import Tone
 from app.window.settings.page import SettingsPage
 from pii.base.errors import HushmarkError, InputError
-from pii.detection.recall import catalog
-from pii.detection.recall.catalog import Model
-from pii.detection.recall.choose import chosen_model
-from pii.detection.recall.install import install
-from pii.detection.recall.scripts import about_languages
+from pii.front.models import Model, about_languages, catalog, chosen_model, install, use
 
 _INTRO = (
     "A model reads the text on this machine to find names, addresses and other values that have "
@@ -94,7 +90,7 @@ class ModelPage(SettingsPage):
 
     def use(self, name_or_folder: str) -> None:
         try:
-            model = catalog.use(name_or_folder)
+            model = use(name_or_folder)
         except HushmarkError as error:
             self.message.say(str(error), Tone.DANGER)
             return
@@ -109,7 +105,7 @@ class ModelPage(SettingsPage):
         for card in self.cards.values():
             card.hide()
             card.deleteLater()
-        models = {model.name: model for model in (*catalog.catalog(), *filter(None, [chosen]))}
+        models = {model.name: model for model in (*catalog(), *filter(None, [chosen]))}
         self.cards = {}
         for name, model in models.items():
             pressed = partial(self.use, name) if model.installed else partial(self.install, model)

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QPushButton
 from app import wording
 from app.window.kit.background import Latest
 from app.window.kit.panels import Banner
-from pii.detection.recall.catalog import Model
-from pii.detection.recall.choose import worth_installing
+from pii.front.models import Model, worth_installing
 
 _OWN = (
     "Hushmark's own model finds more than the others, in many languages, and also passwords and "

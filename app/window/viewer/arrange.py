@@ -2,7 +2,7 @@
 
 from app.window.conversation.layout import as_conversation
 from app.window.viewer.sections import Arrangement, Section, by_origin
-from pii.review.view import ItemView
+from pii.front.review import ItemView
 
 # The first that takes an item arranges it.
 ARRANGEMENTS: tuple[Arrangement, ...] = (as_conversation,)

@@ -6,10 +6,8 @@ from typing import NamedTuple
 from app.window.job.focus import Hidden, Showing
 from app.window.viewer.arrange import arrange
 from app.window.viewer.sheet import Sheet, Spot
-from pii.review.desk import Desk
-from pii.review.pages import Outline, outline
-from pii.review.view import ItemView
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
+from pii.front.review import Desk, ItemView, Outline, outline
 
 
 class Loaded(NamedTuple):

@@ -18,11 +18,10 @@ from app.window.viewer.canvas import INK, Canvas, Frame
 from app.window.viewer.compare import TITLES, titled
 from app.window.viewer.loading import Loaded
 from app.window.work.pages import PageRenderer
+from pii.base.decisions import Place
 from pii.base.findings import PiiType
-from pii.formats.document import Box, Picture
-from pii.review.pages import Page
-from pii.run.progress import Monitor
-from pii.stores.decisions import Place
+from pii.base.progress import Monitor
+from pii.front.review import Box, Page, Picture
 
 _ZOOMS = 0.5, 6.0
 _ZOOM_STEP = 1.25

@@ -12,10 +12,9 @@ from app.window.kit.background import Latest
 from app.window.viewer.compare import Comparison
 from app.window.viewer.loading import Loaded, load, load_next_with_findings
 from app.window.viewer.sheet import Sheet, Spot
-from pii.review.desk import Desk
-from pii.review.drops import DropGroup
-from pii.stores.decisions import Place
-from pii.stores.records import Span
+from pii.base.decisions import Place
+from pii.base.findings import HiddenSpan
+from pii.front.review import Desk, DropGroup
 
 
 class Reader(QObject):
@@ -202,5 +201,5 @@ class Reader(QObject):
         self._text.mark(self._marked())
 
 
-def _spot(span: Span) -> Spot:
+def _spot(span: HiddenSpan) -> Spot:
     return Spot(span.segment, span.start, span.end)

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from pii.base.segments import Role, Segment
-from pii.review.view import ItemView
+from pii.front.review import ItemView, Role, Segment
 
 
-class Entry(NamedTuple):
+class SectionLink(NamedTuple):
     segment: int
     lead: str = "\n"  # what separates it from the entry before
     label: str = ""  # shown in front of it, and no part of the text
@@ -17,7 +16,7 @@ class Entry(NamedTuple):
 
 class Section(NamedTuple):
     heading: str
-    entries: Sequence[Entry]
+    entries: Sequence[SectionLink]
     folded: bool | None = None  # at first; None for a section that does not fold
 
 
@@ -42,24 +41,24 @@ def by_origin(view: ItemView) -> list[Section]:
     ]
 
 
-def _entry(number: int, segment: Segment) -> tuple[str, Entry]:
+def _entry(number: int, segment: Segment) -> tuple[str, SectionLink]:
     if segment.lead == "\t":
-        return segment.where, Entry(number, _CELL_GAP)
+        return segment.where, SectionLink(number, _CELL_GAP)
     begins_line = segment.lead.endswith("\n")
     if header := _MAIL_HEADER.fullmatch(segment.where):
-        return f"{header[1]}s", Entry(number, segment.lead, header[2] if begins_line else "")
+        return f"{header[1]}s", SectionLink(number, segment.lead, header[2] if begins_line else "")
     if begins_line and segment.role is Role.CELL:
-        return segment.where, Entry(number, "\n\n")  # rows wrap, and would run together
-    return segment.where, Entry(number, segment.lead, segment.hint if begins_line else "")
+        return segment.where, SectionLink(number, "\n\n")  # rows wrap, and would run together
+    return segment.where, SectionLink(number, segment.lead, segment.hint if begins_line else "")
 
 
-def _json_entry(number: int, segment: Segment) -> tuple[str, Entry]:
+def _json_entry(number: int, segment: Segment) -> tuple[str, SectionLink]:
     if segment.role is Role.KEY:
-        return segment.where, Entry(number, _CELL_GAP)
+        return segment.where, SectionLink(number, _CELL_GAP)
     line, _, path = segment.where.partition(": ")
     if not line.startswith("Line "):
         line, path = "", segment.where
     # The path is that of what holds the value. In an array, the hint is already part of it.
     is_in_path = path.rpartition(".")[2].partition("[")[0] == segment.hint
     label = path if is_in_path else ".".join(filter(None, (path, segment.hint)))
-    return line, Entry(number, segment.lead, label)
+    return line, SectionLink(number, segment.lead, label)

@@ -9,10 +9,9 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from app.window.viewer.offsets import ShownText
-from app.window.viewer.sections import Entry, Section
+from app.window.viewer.sections import Section, SectionLink
 from pii.base.findings import PiiType
-from pii.detection.terms import Haystack, TermFinder
-from pii.review.view import ItemView
+from pii.front.review import Haystack, ItemView, TermFinder
 
 _LONGEST_CAPTION = 200
 _FOLD_SIGNS = {None: "", True: "▸ ", False: "▾ "}
@@ -145,7 +144,7 @@ class _Writer:
             self._add_plain(entry.lead if index else "\n" if section.heading else "")
             self._add_entry(entry)
 
-    def _add_entry(self, entry: Entry) -> None:
+    def _add_entry(self, entry: SectionLink) -> None:
         if entry.label:
             self._add_caption(entry.label)
             self._add_plain("  ")

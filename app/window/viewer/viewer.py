@@ -15,7 +15,7 @@ from app.window.viewer.compare import Comparison
 from app.window.viewer.pages import Pages
 from app.window.viewer.reader import Reader
 from app.window.viewer.sheet import Side
-from pii.review.desk import Desk
+from pii.front.review import Desk
 
 _PATIENCE_MS = 150
 _IN_MENU = (

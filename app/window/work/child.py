@@ -9,14 +9,18 @@ from typing import Any, NamedTuple
 
 from app.faults import explain
 from pii.base.errors import HushmarkError
-from pii.run.index import Totals
-from pii.run.output_folder import BusyError
-from pii.run.pipeline import examiner_for, run
-from pii.run.plan import Plan
-from pii.run.pool import die_with_parent
-from pii.run.progress import Monitor
-from pii.run.publish import republish
-from pii.run.survey import Survey, survey
+from pii.base.progress import Monitor
+from pii.front.runs import (
+    BusyError,
+    Plan,
+    Survey,
+    Totals,
+    die_with_parent,
+    examiner_for,
+    republish,
+    run,
+    survey,
+)
 
 Work = Callable[[Any, Monitor], object]
 

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.window.work.child import Done, Failed, publish_job, run_plan
 from app.window.work.worker import Worker
-from pii.run.plan import Plan
-from pii.run.progress import Phase, Progress
+from pii.base.progress import Phase, Progress
+from pii.front.runs import Plan
 
 _QUIET_MS = 700  # after a decision, since another often follows
 _BUSY_MS = 5_000

@@ -6,10 +6,9 @@ from functools import cache
 from app.faults import explain
 from app.window.work.child import Failed
 from pii.base.errors import CancelledError, InputError, ItemError
-from pii.review.desk import Desk
-from pii.review.pages import Page, show_page
-from pii.run.pool import Pool, Work
-from pii.run.progress import Monitor
+from pii.base.progress import Monitor
+from pii.front.review import Desk, Page, show_page
+from pii.front.runs import Pool, Work
 
 # A page that is no longer wanted gets this long, since a new process is slow to start.
 _GRACE_SECONDS = 5

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from app.faults import explain
 from app.window.kit.background import Task
 from app.window.work.child import Done, Failed, Notice, Work, serve
-from pii.run.progress import Progress
+from pii.base.progress import Progress
 
 _DIED = (
     "The process that did the work ended without warning, perhaps for lack of memory. "

@@ -8,11 +8,11 @@ from msgspec import structs
 
 from pii.base.errors import HushmarkError, InputError, NoModelError
 from pii.base.settings import load_settings
-from pii.detection.examiner import Block, Examiner
+from pii.detection.examiner import Examiner, Segments
 from pii.detection.recall.catalog import Model, catalog, first_installed, installed_model
 from pii.detection.recall.checkpoint import Backend
-from pii.detection.recall.language import language_hold
-from pii.detection.recall.spans import SpanExaminer
+from pii.detection.recall.running.language import language_hold
+from pii.detection.recall.running.spans import SpanExaminer
 
 # Backends outside this process: "module:function", which takes no arguments and gives an Examiner.
 REMOTE_BACKENDS: dict[str, str] = {
@@ -64,7 +64,7 @@ def chosen_model() -> Model | None:
     return None if backend in REMOTE_BACKENDS else _local_model(backend)
 
 
-def uncovered_language(sample: Block) -> str | None:
+def uncovered_language(sample: Segments) -> str | None:
     """A warning to show before a run, if the chosen model cannot read this sample."""
     try:
         model = chosen_model()

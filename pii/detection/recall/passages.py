@@ -12,11 +12,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from pii.base.chunks import cut_point
+from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment
 from pii.base.tokens import ANY_TOKEN
-from pii.detection.examiner import Block
-from pii.detection.recall.words import is_ordinary
+from pii.detection.examiner import Segments
+from pii.detection.words import is_ordinary
 
 # Stands in for each character of a value that is about to be hidden, so that offsets hold.
 MASK = "\ufdd0"
@@ -42,7 +45,7 @@ _UNREAD = re.compile(
 _STAND_INS = {"token": "it", "encoded": "x", "blob": "x", "rule": " ", "numbers": "0 "}
 
 
-class Place(NamedTuple):
+class SegmentRange(NamedTuple):
     segment: int
     start: int
     end: int
@@ -50,7 +53,7 @@ class Place(NamedTuple):
 
 class _Piece(NamedTuple):
     at: int  # in the passage
-    place: Place
+    place: SegmentRange
 
 
 @dataclass
@@ -58,13 +61,15 @@ class Passage:
     text: str = ""
     _pieces: list[_Piece] = field(default_factory=list)
 
-    def places(self, start: int, end: int) -> list[Place]:
+    def places(self, start: int, end: int) -> list[SegmentRange]:
         """Where this span of the passage stands in the block: every copy, a line at a time."""
         found = []
         for at, (segment, first, last) in self._pieces:
             if at < end and start < at + last - first:
                 shift = first - at
-                found.append(Place(segment, max(first, start + shift), min(last, end + shift)))
+                found.append(
+                    SegmentRange(segment, max(first, start + shift), min(last, end + shift))
+                )
         return found
 
     def _link(self, at: int, line: "_Line") -> None:
@@ -76,10 +81,10 @@ class _Line(NamedTuple):
 
     text: str
     pieces: list[_Piece]
-    place: Place
+    place: SegmentRange
 
 
-def pack(block: Block, limit: int, *, verbatim: bool = False) -> list[Passage]:
+def pack(block: Segments, limit: int, *, verbatim: bool = False) -> list[Passage]:
     """Passages of about `limit` characters at most, which hold all that a model should read.
 
     Unless `verbatim`, tokens, blobs, runs of numbers and ruled lines shrink to a stand-in that
@@ -101,7 +106,7 @@ def is_for_model(segment: Segment) -> bool:
 
 
 class _Packer:
-    def __init__(self, block: Block, limit: int, verbatim: bool) -> None:
+    def __init__(self, block: Segments, limit: int, verbatim: bool) -> None:
         self.passages = [Passage()]
         self._block = block
         self._limit = limit
@@ -116,7 +121,7 @@ class _Packer:
         short = len(segment.text) <= _LABELLED
         label = f"{segment.hint[:40]}: " if short and segment.hint and not apart else ""
         for start, end in _lines(segment.text, self._limit - _OVERLAP):
-            line = self._read(Place(number, start, end))
+            line = self._read(SegmentRange(number, start, end))
             if not any(_LETTERS.search(segment.text, *piece.place[1:]) for piece in line.pieces):
                 continue
             self._add_line(line, label, whole=end - start == len(segment.text))
@@ -150,7 +155,7 @@ class _Packer:
             if end - start > _OVERLAP:
                 space = self._block[segment].text.find(" ", end - _OVERLAP, end)
                 start = space + 1 if space >= 0 else end - _OVERLAP
-            self._append(self._read(Place(segment, start, end)), "")
+            self._append(self._read(SegmentRange(segment, start, end)), "")
 
     def _append(self, line: _Line, label: str) -> int:
         passage = self.passages[-1]
@@ -174,17 +179,17 @@ class _Packer:
         # Models do not see line breaks, and would run a heading or a cell into what follows.
         return ".\n" if last.text[-1].isalnum() and not self._verbatim else "\n"
 
-    def _read(self, place: Place) -> _Line:
+    def _read(self, place: SegmentRange) -> _Line:
         segment, position, end = place
         source = self._block[segment].text
         text, pieces = "", []
         for unread in () if self._verbatim else _UNREAD.finditer(source, position, end):
             if unread["encoded"] and _has_words(unread[0]):
                 continue
-            pieces.append(_Piece(len(text), Place(segment, position, unread.start())))
+            pieces.append(_Piece(len(text), SegmentRange(segment, position, unread.start())))
             text += source[position : unread.start()] + _STAND_INS[unread.lastgroup or "token"]
             position = unread.end()
-        pieces.append(_Piece(len(text), Place(segment, position, end)))
+        pieces.append(_Piece(len(text), SegmentRange(segment, position, end)))
         pieces = [piece for piece in pieces if piece.place.start < piece.place.end]
         return _Line(text + source[position:end], pieces, place)
 
@@ -214,3 +219,12 @@ def _cuts(text: str, start: int, end: int, limit: int) -> Iterator[tuple[int, in
         start = cut
     if start < end:
         yield start, end
+
+
+class ProposedSpan(Struct, frozen=True, array_like=True, gc=False):
+    start: int
+    end: int
+    type: PiiType
+    score: float
+    opens: bool = True  # False for a word that carries on the span before it
+    also: tuple[PiiType, ...] = ()  # other types that it may be, the likeliest first

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.fields import Field, Form, is_placeholder
 
 _BEFORE = (
@@ -24,7 +24,7 @@ _LONGEST = 300
 _MOST_PLACES = 4
 
 
-def whole_address(text: str, start: int, end: int) -> Sequence[Span]:
+def whole_address(text: str, start: int, end: int) -> Sequence[Offsets]:
     if regex(r"(?i)(?:\d+ )?{no_street}(?: \d+)?").fullmatch(text, start, end):
         return ()
     if (
@@ -80,7 +80,7 @@ def _is_place(text: str, end: int, joint: str) -> bool:
     return joint.count("\n") == 1 and not regex(r" [^\W\dA-Z]").match(text, end)
 
 
-def labelled(field: Field) -> Sequence[Span]:
+def labelled(field: Field) -> Sequence[Offsets]:
     if field.is_delimited:
         return field.spans if _is_postal(field.value, field.label.lower()) else ()
     street = regex("{any_street}" if field.form is not Form.ASSIGNED else "{numbered_name}")

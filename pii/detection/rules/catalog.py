@@ -12,7 +12,7 @@ import msgspec
 from pii.base.findings import PiiType
 from pii.base.paths import RESOURCES
 
-Span = tuple[int, int]
+Offsets = tuple[int, int]
 
 FOLDER = RESOURCES / "rules"
 _TERMS = FOLDER / "terms.toml"

@@ -13,10 +13,10 @@ from pii.detection.rules import (
     phones,
     pieces,
 )
-from pii.detection.rules.catalog import Span
+from pii.detection.rules.catalog import Offsets
 from pii.detection.rules.fields import Field
 
-SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
+SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Offsets]]] = {
     "account-name": people.account_name,
     "address": addresses.whole_address,
     "announced": credentials.announced,
@@ -45,7 +45,7 @@ SPAN_CHECKS: dict[str, Callable[[str, int, int], Sequence[Span]]] = {
     "url": network.url,
 }
 
-FIELD_CHECKS: dict[str, Callable[[Field], Sequence[Span]]] = {
+FIELD_CHECKS: dict[str, Callable[[Field], Sequence[Offsets]]] = {
     "address": addresses.labelled,
     "authorization": credentials.authorization,
     "cookies": credentials.cookie_field,

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.fields import (
     Field,
     Form,
@@ -50,7 +50,7 @@ _DESCRIBING = (
 )
 
 
-def password(field: Field) -> Sequence[Span]:
+def password(field: Field) -> Sequence[Offsets]:
     value = field.value
     if _only_looks_like_a_blank(value):
         return field.spans if field.form is not Form.PROSE and not _is_in_script(field) else ()
@@ -103,7 +103,7 @@ def _is_message(value: str, label: str) -> bool:
     )
 
 
-def _passphrase(field: Field) -> Span | None:
+def _passphrase(field: Field) -> Offsets | None:
     """Several words without quotes, unless they make a sentence."""
     phrase = regex(r"\w{1,40}+(?: [\w!?$%&*@-]{1,40}+){1,23}").match(field.text, field.start)
     if not phrase or field.form is Form.PROSE or _SECRET_WORD.search(phrase[0]):
@@ -154,7 +154,7 @@ def _is_unlike_a_word(value: str) -> bool:
     return bool(regex(r"\d|\w[!@#$%^&*+]\w|[#$%^&+]\Z").search(value)) or looks_random(value)
 
 
-def token(field: Field) -> Sequence[Span]:
+def token(field: Field) -> Sequence[Offsets]:
     """A key or token is made by a machine, so a mere word is none."""
     field = _without_scheme(field)
     value = field.value
@@ -175,7 +175,7 @@ def token(field: Field) -> Sequence[Span]:
     return field.spans if regex(r"\w{3}").search(value) else ()
 
 
-def authorization(field: Field) -> Sequence[Span]:
+def authorization(field: Field) -> Sequence[Offsets]:
     bare = _without_scheme(field)
     if bare is field:
         return random_field(field)
@@ -195,7 +195,7 @@ def _without_scheme(field: Field) -> Field:
     return replace(field, start=scheme.end(), end=max(end, scheme.end()))
 
 
-def random_field(field: Field) -> Sequence[Span]:
+def random_field(field: Field) -> Sequence[Offsets]:
     """After a word as common as "key", only a long random value is a secret."""
     if not regex(r"[\w+/=.~%-]{16,}").fullmatch(field.value):
         return ()
@@ -204,7 +204,7 @@ def random_field(field: Field) -> Sequence[Span]:
     return random_value(field.text, field.start, field.end)
 
 
-def random_value(text: str, start: int, end: int) -> Sequence[Span]:
+def random_value(text: str, start: int, end: int) -> Sequence[Offsets]:
     value = text[start:end]
     return ((start, end),) if looks_random(value) and not is_placeholder(value) else ()
 
@@ -230,7 +230,7 @@ def _is_word(piece: str) -> bool:
     )
 
 
-def key(text: str, start: int, end: int) -> Sequence[Span]:
+def key(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A vendor's key, unless it is a name that starts alike, or a blank as manuals print them."""
     value = text[start:end]
     is_blank = regex(r"(?i)x{8}|0{16}\Z|your[_-]|[_-]here\Z").search(value)
@@ -239,7 +239,7 @@ def key(text: str, start: int, end: int) -> Sequence[Span]:
     )
 
 
-def argument(text: str, start: int, end: int) -> Sequence[Span]:
+def argument(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A password whose place in a command or an address leaves no doubt."""
     if text[start] in "\"'" and text[end - 1] == text[start]:
         start, end = start + 1, end - 1
@@ -251,16 +251,16 @@ def argument(text: str, start: int, end: int) -> Sequence[Span]:
     return () if value.lower() in ("password", "pass", "passwd", "pwd") else ((start, end),)
 
 
-def announced(text: str, start: int, end: int) -> Sequence[Span]:
+def announced(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A word that is said to be the password only after it."""
     return argument(text, start, end) if _is_unlike_a_word(text[start:end]) else ()
 
 
-def cookie_field(field: Field) -> Sequence[Span]:
+def cookie_field(field: Field) -> Sequence[Offsets]:
     return cookies(field.text, field.start, field.end) if field.is_delimited else ()
 
 
-def cookies(text: str, start: int, end: int) -> Sequence[Span]:
+def cookies(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The values that can identify a session; not settings such as `theme=dark`."""
     return [
         cookie.span(3)
@@ -271,7 +271,7 @@ def cookies(text: str, start: int, end: int) -> Sequence[Span]:
     ]
 
 
-def private_key(text: str, start: int, end: int) -> Sequence[Span]:
+def private_key(text: str, start: int, end: int) -> Sequence[Offsets]:
     """From the first line to the last. A key that was cut short goes as far as it is there."""
     body = _KEY_BODY.match(text, end)
     if not body or not body[0].strip(f"{MASK} \t\r\n\v\"',"):

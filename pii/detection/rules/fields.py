@@ -6,7 +6,7 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from pii.base.segments import Role, Segment
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.folding import MASK
 
 
@@ -34,7 +34,7 @@ class Field(Struct, frozen=True, gc=False):
         return self.text[self.start : self.end]
 
     @property
-    def spans(self) -> tuple[Span]:
+    def spans(self) -> tuple[Offsets]:
         return ((self.start, self.end),)
 
     @property
@@ -151,7 +151,7 @@ def _form(kind: str | None, link: str, before: str) -> Form:
     return Form.PROSE
 
 
-def _quoted(text: str, opening: re.Match[str]) -> Span | None:
+def _quoted(text: str, opening: re.Match[str]) -> Offsets | None:
     escapes, quote = opening.groups()
     start = opening.end()
     if text.startswith(quote, start):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pii.base.findings import Finding
 from pii.base.segments import Segment
-from pii.detection.rules.catalog import Span, regex
+from pii.detection.rules.catalog import Offsets, regex
 from pii.detection.rules.credentials import looks_random
 from pii.detection.rules.encoded import text_in, text_in_base64
 from pii.detection.rules.technical import is_labelled_digest
@@ -31,7 +31,7 @@ _BLANK_PIXELS = r"A{8}[^\n]{0,8}/|/{8}[^\n]{0,8}A"
 _WORDS = r"[^\W\d_]{2}[,.:;]?[ ,;\t\n][^\W\d_]{2}"
 
 
-def encoded_file(text: str, start: int, end: int) -> Sequence[Span]:
+def encoded_file(text: str, start: int, end: int) -> Sequence[Offsets]:
     """Of some lines that may be base64 or hex, those that are."""
     lines = [run.span() for run in _RUN.finditer(text, start, end)]
     lines = lines[:1] + [line for line in lines[1:] if _is_full(line) or line[1] == end]
@@ -62,7 +62,7 @@ def later_lines(segments: Sequence[Segment], findings: Sequence[Finding]) -> Ite
             yield replace(found, segment=index, start=0, end=len(line))
 
 
-def _is_full(line: Span) -> bool:
+def _is_full(line: Offsets) -> bool:
     return line[1] - line[0] >= _SHORTEST_LINE
 
 

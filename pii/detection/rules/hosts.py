@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.fields import Field, Form, is_code, is_placeholder
 
 _CODE_AFTER = re.compile(r"\(|\[[\w\"':-]| [-+|]?= | import ")
@@ -22,7 +22,7 @@ _SECOND_LEVELS = ("co", "com", "org", "net", "gov", "edu", "ac", "go", "or")
 _PORT = re.compile(r":(?:80|443|22|25|53|\d{4,5})(?![\d:])")
 
 
-def host(text: str, start: int, end: int) -> Sequence[Span]:
+def host(text: str, start: int, end: int) -> Sequence[Offsets]:
     if text[start - 1] in "@/" and text.endswith((".com", ".org"), start, end):
         return ((start, end),)  # most hosts, so worth a short cut
     name = text[start:end].lower()
@@ -124,14 +124,14 @@ def _suffixes() -> Any:
     return PublicSuffixList(only_icann=True, accept_unknown=False)
 
 
-def machine(text: str, start: int, end: int) -> Sequence[Span]:
+def machine(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A name in a place where only a machine's can stand."""
     name = text[start:end].lower()
     is_generic = name in words("no_host") or name in words("common_word") or is_placeholder(name)
     return () if is_generic or not regex("[a-z]").search(name) else ((start, end),)
 
 
-def labelled(field: Field) -> Sequence[Span]:
+def labelled(field: Field) -> Sequence[Offsets]:
     match = regex(r"([A-Za-z0-9][A-Za-z0-9.-]{1,252})(?::\d+)?").fullmatch(field.value)
     if field.form is Form.PROSE or not match:
         return ()

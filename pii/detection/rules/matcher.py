@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pii.base.segments import Segment
 from pii.detection.rules import encoded, fields
-from pii.detection.rules.catalog import Link, Rule, Span, index_of, regex, rules
+from pii.detection.rules.catalog import Link, Offsets, Rule, index_of, regex, rules
 from pii.detection.rules.checks import FIELD_CHECKS, SPAN_CHECKS
 from pii.detection.rules.cues import is_cancelled, starts_word
 from pii.detection.rules.numbers import passes_checksum
@@ -33,7 +33,7 @@ class Matcher:
         self._is_field = rule.link in (Link.FIELD, Link.SETTING)
         self._check = SPAN_CHECKS[rule.check] if rule.check and not self._is_field else None
 
-    def at_trigger(self, text: str, position: int, end: int) -> tuple[list[Span], int]:
+    def at_trigger(self, text: str, position: int, end: int) -> tuple[list[Offsets], int]:
         """The values that start between `position` and a trigger's end, and where to go on.
 
         No start is tried twice, which keeps the time linear however often a trigger fires.
@@ -43,7 +43,7 @@ class Matcher:
             position = earliest
         if not self._reach:
             position = text.rfind(" ", position, end - 1) + 1 or position
-        spans: list[Span] = []
+        spans: list[Offsets] = []
         while match := self._pattern.match(text, position):
             start, stop = match.span("v")
             position = max(match.end(), position + 1)  # a pattern may match nothing
@@ -57,7 +57,7 @@ class Matcher:
                 return spans, position
         return spans, position + self._reach if self._reach else end - 1
 
-    def after_cue(self, text: str, start: int, end: int) -> Sequence[Span]:
+    def after_cue(self, text: str, start: int, end: int) -> Sequence[Offsets]:
         link = starts_word(text, start, end) and self._link.match(text, end)
         if not link:
             return ()
@@ -72,7 +72,7 @@ class Matcher:
         labelled = bool(_PLAIN_LABEL.fullmatch(text, end, link.start("v")))
         return self._confirmed(text, *link.span("v"), labelled)
 
-    def under_hint(self, text: str, segment: Segment) -> Sequence[Span]:
+    def under_hint(self, text: str, segment: Segment) -> Sequence[Offsets]:
         if self._is_field:
             field = fields.whole(text, segment)
             return FIELD_CHECKS[self._rule.check](field) if field else ()
@@ -82,13 +82,13 @@ class Matcher:
                 return ((0, len(text)),)
         return self._hinted(text)
 
-    def _hinted(self, text: str) -> list[Span]:
+    def _hinted(self, text: str) -> list[Offsets]:
         # A hint says little about what comes late in a long text.
         found = regex(f"{{<}}(?:{self._value})").finditer(text)
         values = takewhile(lambda value: value.start() < _HINTED_CHARS, found)
         return [span for value in values for span in self._confirmed(text, *value.span(), True)]
 
-    def _confirmed(self, text: str, start: int, end: int, labelled: bool) -> Sequence[Span]:
+    def _confirmed(self, text: str, start: int, end: int, labelled: bool) -> Sequence[Offsets]:
         if self._check:
             return self._check(text, start, end)
         checksums = self._rule.stdnum

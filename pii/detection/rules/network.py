@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from ipaddress import IPv6Address
 
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.hosts import is_suffix, without_extension
 
 _LOCAL_AUTHORITY = re.compile(
@@ -23,7 +23,7 @@ _OUTLINE_NUMBER = re.compile(r"[1-9](?:\.(?:1\d|[1-9])){3}")
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 
 
-def email(text: str, start: int, end: int) -> Sequence[Span]:
+def email(text: str, start: int, end: int) -> Sequence[Offsets]:
     if text[text.rindex(".", start, end) + 1 : end].lower() in words("host_ending"):
         return ((start, end),)
     at = text.rindex("@", start, end)
@@ -47,7 +47,7 @@ def email(text: str, start: int, end: int) -> Sequence[Span]:
     )
 
 
-def url(text: str, start: int, end: int) -> Sequence[Span]:
+def url(text: str, start: int, end: int) -> Sequence[Offsets]:
     value = text[start:end].rstrip(".,;:!?*'")
     if value[-1] in _CLOSERS or "](" in value:
         value = _balanced(value).rstrip(".,;:!?*'")
@@ -72,7 +72,7 @@ def _balanced(value: str) -> str:
     return value
 
 
-def ipv4(text: str, start: int, end: int) -> Sequence[Span]:
+def ipv4(text: str, start: int, end: int) -> Sequence[Offsets]:
     # Versions are made of small numbers. Sparing the others this search keeps logs quick.
     if text[start + 1] == "." or end - start < 10 or text[start - 1] == "/":
         before = text[max(start - 16, 0) : start]
@@ -94,7 +94,7 @@ def _is_section(text: str, start: int, end: int) -> bool:
     return bool(is_heading) and not is_resolver
 
 
-def ipv6(text: str, start: int, end: int) -> Sequence[Span]:
+def ipv6(text: str, start: int, end: int) -> Sequence[Offsets]:
     value = text[start:end]
     if value.count(":") == 8 and "::" not in value:  # with a port
         value = value.rpartition(":")[0]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 
 _GROUP = re.compile(r"\d+")
 _DOUBLED = bytes.maketrans(b"0123456789", b"0246813579")
@@ -37,14 +37,14 @@ def _validator(module: str) -> Callable[[str], bool]:
     return is_valid
 
 
-def cards(text: str, start: int, end: int) -> Sequence[Span]:
+def cards(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The cards in a run of digit groups, which may also hold an expiry date or a second card."""
     if regex(r"(?i)(?:\b|_)(?:ts|nonce|seed|(?<!card.)id)\W{1,4}\Z").search(
         text, max(start - 10, 0), start
     ):
         return ()
     groups = list(_GROUP.finditer(text, start, end))
-    spans: list[Span] = []
+    spans: list[Offsets] = []
     for first, group in enumerate(groups):
         if spans and group.start() < spans[-1][1]:
             continue
@@ -72,7 +72,7 @@ def _is_card(written: str) -> bool:
     return (sum(data[-1::-2]) + sum(data[-2::-2].translate(_DOUBLED)) - 48 * len(data)) % 10 == 0
 
 
-def iban(text: str, start: int, end: int) -> Sequence[Span]:
+def iban(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The pattern may have taken in the next words, so the shorter readings are tried too."""
     from stdnum import iban as standard
 
@@ -86,7 +86,7 @@ def iban(text: str, start: int, end: int) -> Sequence[Span]:
     return ()
 
 
-def base58_address(text: str, start: int, end: int) -> Sequence[Span]:
+def base58_address(text: str, start: int, end: int) -> Sequence[Offsets]:
     """Base58Check, for any coin: python-stdnum knows Bitcoin's version bytes only."""
     value = text[start:end]
     number = 0
@@ -98,7 +98,7 @@ def base58_address(text: str, start: int, end: int) -> Sequence[Span]:
     return ((start, end),) if digest[:4] == data[-4:] else ()
 
 
-def id_list(text: str, start: int, end: int) -> Sequence[Span]:
+def id_list(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A labelled id, and those of the same shape that are listed after it."""
     value = text[start:end]
     if not value[:5].isdigit() and regex(_NO_ID).fullmatch(value):

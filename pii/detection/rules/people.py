@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pii.base.findings import Finding
-from pii.detection.rules.catalog import Span, regex, words
+from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.fields import Field, Form, ends_line, is_code, is_placeholder
 
 _HOME_PREFIX = re.compile(
@@ -31,7 +31,7 @@ def home_prefix_start(text: str, finding: Finding) -> int | None:
     return prefix.start() if prefix else None
 
 
-def account_name(text: str, start: int, end: int) -> Sequence[Span]:
+def account_name(text: str, start: int, end: int) -> Sequence[Offsets]:
     """Any account but those that every machine has."""
     value = text[start:end].lower()
     if value in words("shared_account") or value in words("no_value"):
@@ -39,7 +39,7 @@ def account_name(text: str, start: int, end: int) -> Sequence[Span]:
     return () if value in words("common_word") or value.isdigit() else ((start, end),)
 
 
-def handle(text: str, start: int, end: int) -> Sequence[Span]:
+def handle(text: str, start: int, end: int) -> Sequence[Offsets]:
     """An @name, unless it is a decorator, an annotation, a documentation tag or a variable."""
     value = text[start:end]
     if value.lower() in words("at_word") or regex(r"(?:[A-Z][a-z]+)*{annotation}").fullmatch(value):
@@ -66,7 +66,7 @@ def _is_css(text: str, word: str, before: str, end: int) -> bool:
     return bool(regex(r"""(?i)font(?:-family|-alt)?\s*:[^;{}]*\Z""").search(before))
 
 
-def username(field: Field) -> Sequence[Span]:
+def username(field: Field) -> Sequence[Offsets]:
     value = field.value
     if field.form is Form.HINT and " " in value:
         return full_name(field)
@@ -106,7 +106,7 @@ def _is_variable(field: Field) -> bool:
     return is_code(field)
 
 
-def user_id(field: Field) -> Sequence[Span]:
+def user_id(field: Field) -> Sequence[Offsets]:
     value = field.value
     if field.form is Form.PROSE or not regex(r"-?[\w|:.@-]{4,80}").fullmatch(value):
         return ()
@@ -115,7 +115,7 @@ def user_id(field: Field) -> Sequence[Span]:
     return () if is_placeholder(value) or is_code(field) else field.spans
 
 
-def name(field: Field) -> Sequence[Span]:
+def name(field: Field) -> Sequence[Offsets]:
     """Under a label such as `last_name`, where one word is enough."""
     if not field.is_delimited:
         return _bare_name(field)
@@ -130,7 +130,7 @@ def name(field: Field) -> Sequence[Span]:
     return field.spans
 
 
-def _bare_name(field: Field) -> Sequence[Span]:
+def _bare_name(field: Field) -> Sequence[Offsets]:
     match = regex(_NAME).match(field.text, field.start)
     if not match and " " in field.label and ends_line(field):  # typed into a form, in lower case
         match = regex(r"{letter}{2,30}").fullmatch(field.text, field.start, field.end)
@@ -146,7 +146,7 @@ def _bare_name(field: Field) -> Sequence[Span]:
     return (match.span(),)
 
 
-def full_name(field: Field) -> Sequence[Span]:
+def full_name(field: Field) -> Sequence[Offsets]:
     """Under a label such as `author`, which can also hold a role, a program or an account."""
     if field.form is Form.HINT and _is_informal_name(field):
         return account_name(field.text, field.start, field.end)
@@ -171,7 +171,7 @@ def _is_informal_name(field: Field) -> bool:
     return bool(is_words) and "full" in field.label.lower()
 
 
-def person(text: str, start: int, end: int) -> Sequence[Span]:
+def person(text: str, start: int, end: int) -> Sequence[Offsets]:
     return ((start, end),) if _is_personal(text[start:end]) else ()
 
 
@@ -182,23 +182,23 @@ def _is_personal(value: str) -> bool:
     return len(said) > 1 or not regex(r"[A-Za-z'.-]+").fullmatch(value)
 
 
-def name_column(field: Field) -> Sequence[Span]:
+def name_column(field: Field) -> Sequence[Offsets]:
     """A table's "Name" is mostly a person's. In JSON it is as often a tool's or a step's."""
     return full_name(field) if field.in_table else ()
 
 
-def mailbox_field(field: Field) -> Sequence[Span]:
+def mailbox_field(field: Field) -> Sequence[Offsets]:
     return display_names(field.text, field.start, field.end)
 
 
-def display_names(text: str, start: int, end: int) -> Sequence[Span]:
+def display_names(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The names before the addresses of a mail header."""
     mailbox = r"""(?:\A|[,;] ?)"?([^\W\d_][^"<>@;:=\x02]{0,79}?)"? ?<[^<>\s@]{0,80}[@\x02]"""
     names = regex(mailbox).finditer(text[start:end])
     return [(start + name.start(1), start + name.end(1)) for name in names]
 
 
-def free_text(field: Field) -> Sequence[Span]:
+def free_text(field: Field) -> Sequence[Offsets]:
     """Whatever a field holds, when its name alone makes it personal."""
     value = field.value
     if len(value) > _FREE_TEXT_CHARS or is_placeholder(value) or value in words("code_word"):

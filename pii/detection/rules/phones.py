@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from pii.detection.rules.catalog import Span, regex
+from pii.detection.rules.catalog import Offsets, regex
 
 if TYPE_CHECKING:
     from phonenumbers import PhoneNumber
@@ -25,13 +25,13 @@ _FEWEST_DIGITS = 7
 _MOST_DIGITS = 15
 
 
-def international(text: str, start: int, end: int) -> Sequence[Span]:
+def international(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The number at the start of a run of digit groups, which may go on with a date or a count."""
     import phonenumbers
 
     if regex(r"\+ \d+").fullmatch(text, start, end):  # a sum
         return ()
-    possible: Sequence[Span] = ()
+    possible: Sequence[Offsets] = ()
     has_plus = "+" in text[start : start + 2]
     for stop in _group_ends(text, start, end):
         digits = "".join(_GROUP.findall(text[start:stop].replace("(0)", "")))
@@ -61,7 +61,7 @@ def _is_possible(written: str, number: "PhoneNumber") -> bool:
     return reason == phonenumbers.ValidationResult.IS_POSSIBLE or len(_GROUP.findall(written)) > 3
 
 
-def national(text: str, start: int, end: int) -> Sequence[Span]:
+def national(text: str, start: int, end: int) -> Sequence[Offsets]:
     """A number with a leading 0 that is valid in some country."""
     if regex("{date}").match(text, start) or regex(_DUMP).match(text, start):
         return ()
@@ -100,7 +100,7 @@ def _is_counting(groups: list[str]) -> bool:
     return len(groups) > 3 and len(steps) == 1
 
 
-def labelled(text: str, start: int, end: int) -> Sequence[Span]:
+def labelled(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The number after a label, and those that are listed with it."""
     spans = list(_plausible(text, start, end))
     while spans and (more := regex(_LISTED).match(text, spans[-1][1])):
@@ -110,7 +110,7 @@ def labelled(text: str, start: int, end: int) -> Sequence[Span]:
     return spans
 
 
-def _plausible(text: str, start: int, end: int) -> Sequence[Span]:
+def _plausible(text: str, start: int, end: int) -> Sequence[Offsets]:
     """After a word such as "phone", any number of a phone's length but a date or an amount."""
     if regex(_NO_PHONE).match(text, start):
         return ()
@@ -129,6 +129,6 @@ def _group_ends(text: str, start: int, end: int) -> list[int]:
     return [stop for stop in reversed(ends) if stop == end or text[stop] in " /"]
 
 
-def _with_extension(text: str, start: int, end: int) -> Sequence[Span]:
+def _with_extension(text: str, start: int, end: int) -> Sequence[Offsets]:
     extension = _EXTENSION.match(text, end)
     return ((start, extension.end() if extension else end),)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pii.detection.rules.catalog import Span
+from pii.detection.rules.catalog import Offsets
 
 # A token may itself be a quote or a bracket, so a string ends only where the list goes on.
 _PART = re.compile(
@@ -14,7 +14,7 @@ _PART = re.compile(
 _NEXT_ENTRY = re.compile(r",\s*+(?:\{|\w++\()")
 
 
-def entries(text: str, start: int, end: int) -> Sequence[Span]:
+def entries(text: str, start: int, end: int) -> Sequence[Offsets]:
     """The bracketed entry at `start` and those that follow it in its list."""
     depth = 0
     for part in _PART.finditer(text, start):

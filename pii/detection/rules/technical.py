@@ -1,6 +1,6 @@
 """Technical strings: those that identify nobody, and those that nobody can read."""
 
-from pii.detection.rules.catalog import Span, regex
+from pii.detection.rules.catalog import Offsets, regex
 from pii.detection.rules.credentials import looks_random
 from pii.detection.rules.folding import fold
 
@@ -26,7 +26,7 @@ _DECLARATION = r"""(?:xmlns(?::[\w.-]+)?=|@namespace (?:\w+ )?(?:url\()?)\\?["']
 _HASH = r"(?<![0-9A-Za-z])[0-9a-f]{40}(?![0-9A-Za-z])|{uuid}"
 
 
-def exempt_spans(text: str) -> list[Span]:
+def exempt_spans(text: str) -> list[Offsets]:
     """Ids of weaknesses and techniques, UUIDs, versions, timestamps, commits and loopback."""
     return [match.span() for match in regex(_EXEMPT).finditer(text)]
 
@@ -38,7 +38,7 @@ def is_public_namespace(text: str, start: int) -> bool:
     return bool(regex(_DECLARATION).search(text, max(start - 60, 0), start))
 
 
-def opaque_blobs(text: str) -> list[Span]:
+def opaque_blobs(text: str) -> list[Offsets]:
     """Runs of 40 or more base64 or hex characters that are no digest, path or identifier."""
     folded = fold(text)
     return [

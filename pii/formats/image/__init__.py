@@ -11,11 +11,12 @@ import numpy as np
 from msgspec import Struct, msgpack
 from PIL import Image
 
+from pii.base.pictures import Box, Picture
 from pii.base.segments import Segment
-from pii.formats.document import Box, Budget, Document, Edits, PageView, Picture
 from pii.formats.image import paint
 from pii.formats.image.frames import Frame, PictureFile, encode
 from pii.formats.image.words import Word, compose, rect_of, spans_under
+from pii.formats.shared.document import Budget, Document, Edits, PageView
 
 _VIEW_SIDE = 2000
 _ANIMATION_NOTE = "Of an animation, only the first frame is kept."

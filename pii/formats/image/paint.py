@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from pii.base.segments import Replacement
-from pii.formats.document import Edits, PageView
 from pii.formats.image.words import Point, Quad, Rect, Word, bounds, box_of, rect_of
+from pii.formats.shared.document import Edits, PageView
 
 Colour = tuple[int, int, int]
 

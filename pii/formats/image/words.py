@@ -9,8 +9,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from pii.base.findings import PiiType
+from pii.base.pictures import Box
 from pii.base.segments import Mark, Segment
-from pii.formats.document import Box
 from pii.formats.image import misread
 
 Point = tuple[float, float]

@@ -10,9 +10,9 @@ from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment, splice
-from pii.formats.names import Names
-from pii.formats.runs import bare
-from pii.formats.walk import Walk, marked
+from pii.formats.shared.names import Names
+from pii.formats.shared.runs import bare
+from pii.formats.shared.walk import Walk, marked
 
 _ADDRESSES = re.compile(
     r"(?:resent-|x-original-)?(?:from|sender|to|cc|bcc)|reply-to|delivered-to"

@@ -3,7 +3,7 @@
 import re
 
 from pii.formats.mail import message
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared.walk import Walk, Walked
 
 # Not every program escapes "From " in a body, so a header has to follow.
 _SEPARATOR = re.compile(rb"^(?:\xef\xbb\xbf)?From [^\n]*\n(?=[!-9;-~]+:)", re.MULTILINE)

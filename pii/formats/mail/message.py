@@ -13,13 +13,13 @@ from email.policy import Compat32
 from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.segments import Segment
-from pii.formats.document import LimitError
-from pii.formats.embedded import MEDIA_TYPES, suffix_for
 from pii.formats.mail import headers
 from pii.formats.markup import html
-from pii.formats.names import file_name
-from pii.formats.sniffing import suffix_of
-from pii.formats.walk import Walk
+from pii.formats.shared.document import LimitError
+from pii.formats.shared.embedded import MEDIA_TYPES, suffix_for
+from pii.formats.shared.names import file_name
+from pii.formats.shared.sniffing import suffix_of
+from pii.formats.shared.walk import Walk
 
 MAX_PART_DEPTH = 50
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pkcs7|pgp)-signature")

@@ -7,15 +7,15 @@ from datetime import UTC, datetime, timedelta
 from email import utils
 from email.message import Message
 
+import compressed_rtf
 import olefile
 
 from pii.base.decoding import decode
 from pii.formats import rtf
-from pii.formats.embedded import MEDIA_TYPES
 from pii.formats.mail import message
-from pii.formats.mail.packed_rtf import unpack_rtf
-from pii.formats.sniffing import suffix_of
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared.embedded import MEDIA_TYPES
+from pii.formats.shared.sniffing import suffix_of
+from pii.formats.shared.walk import Walk, Walked
 
 # Property ids, from Microsoft's [MS-OXPROPS].
 _SUBJECT, _BODY, _RTF_BODY, _HTML_BODY, _MESSAGE_ID = 0x0037, 0x1000, 0x1009, 0x1013, 0x1035
@@ -114,7 +114,7 @@ def _bodies(storage: _Storage, walk: Walk) -> Message:
     plain = storage.text(_BODY)
     html = storage.text(_HTML_BODY) or _decoded(storage.data(_HTML_BODY), code_page)
     if not plain and not html and (packed := storage.data(_RTF_BODY)):
-        plain = rtf.text_of(unpack_rtf(packed), walk)
+        plain = rtf.text_of(compressed_rtf.decompress(packed), walk)
     bodies = [_leaf("text/plain; charset=utf-8", plain.encode(errors="replace"))]
     if html:
         bodies.append(_leaf("text/html; charset=utf-8", html.encode(errors="replace")))

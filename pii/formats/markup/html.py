@@ -22,9 +22,9 @@ from pii.formats.markup.source import (
     Source,
     text_of,
 )
-from pii.formats.stock import is_nobody, is_schema, is_stock
-from pii.formats.tables import cell_segments
-from pii.formats.walk import Walk, Walked, marked
+from pii.formats.shared.stock import is_nobody, is_schema, is_stock
+from pii.formats.shared.tables import cell_segments
+from pii.formats.shared.walk import Walk, Walked, marked
 
 
 def _words(text: str) -> frozenset[str]:
@@ -276,6 +276,8 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
     return wellformed.checked(copy, data) if walk.writing and "xmlns" in text else copy
 
 
-_FORMAT = Walked("markup.html", _traverse, sweep=lambda copy: parsed_texts(decode(copy)[0]))
+_FORMAT = Walked(
+    "markup.html", _traverse, second_reading=lambda copy: parsed_texts(decode(copy)[0])
+)
 read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
 show_page, covered = _FORMAT.show_page, _FORMAT.covered

@@ -2,7 +2,7 @@
 
 import re
 
-from pii.formats.stock import is_stock
+from pii.formats.shared.stock import is_stock
 
 NAMESPACE = re.compile(
     r"xmlns(?::.*)?|\w+:(?:noNamespaceS|s)chemaLocation|(?:targetN|n)amespace|epub:prefix"

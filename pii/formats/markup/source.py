@@ -7,10 +7,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from pii.base.segments import Replacement, Role, Segment, splice
-from pii.formats import embedded
-from pii.formats.runs import bare, merged, spread
-from pii.formats.stock import is_schema, is_stock
-from pii.formats.walk import Walk
+from pii.formats.shared import embedded
+from pii.formats.shared.runs import bare, merged, spread
+from pii.formats.shared.stock import is_schema, is_stock
+from pii.formats.shared.walk import Walk
 
 # Whatever matches none of these is text, such as `<ines@example.com>` and broken tags.
 _MARKUP = re.compile(

@@ -8,13 +8,13 @@ from lxml import etree
 
 from pii.base.decoding import decode
 from pii.base.segments import Role, Segment
-from pii.formats import embedded
 from pii.formats.markup import code, html, settings, svg, wellformed
 from pii.formats.markup.source import ENTITY, LITERAL, URL_ESCAPE, Attribute, Piece, Source, text_of
-from pii.formats.names import Names
-from pii.formats.sniffing import HEAD_BYTES
-from pii.formats.stock import is_schema, is_stock
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared import embedded
+from pii.formats.shared.names import Names
+from pii.formats.shared.sniffing import HEAD_BYTES
+from pii.formats.shared.stock import is_schema, is_stock
+from pii.formats.shared.walk import Walk, Walked
 
 MAX_DEPTH = 200
 _INLINE = frozenset({"b", "i", "u", "em", "strong", "span", "tspan", "font", "emphasis"})
@@ -243,6 +243,6 @@ def _parsed_texts(copy: bytes) -> Iterator[str]:
                 yield value.strip()
 
 
-_FORMAT = Walked("markup.xml", _traverse, sweep=_parsed_texts)
+_FORMAT = Walked("markup.xml", _traverse, second_reading=_parsed_texts)
 read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
 show_page, covered = _FORMAT.show_page, _FORMAT.covered

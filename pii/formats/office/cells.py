@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pii.formats.numbers import DATE, shown
 from pii.formats.office.origins import Formula, Origins
 from pii.formats.office.package import Element, Package, attribute, descendants, local, unescaped
-from pii.formats.office.references import Place, areas, column_number
+from pii.formats.office.references import SheetColumn, areas, column_number
 from pii.formats.office.relations import Relations
+from pii.formats.shared.numbers import DATE, shown
 
 _DATE_FORMATS = (*range(14, 23), *range(27, 37), *range(50, 59))
 _MOST_SPILLED = 1 << 20
 _LONG_NUMBER = re.compile(r"\d{16,}")  # more digits than a float holds
 
 # A row's cells that are not empty, by column, each with its text.
-Row = dict[int, tuple[str, tuple[Element, Place]]]
+Row = dict[int, tuple[str, tuple[Element, SheetColumn]]]
 
 
 class Sheet(NamedTuple):
@@ -59,7 +59,7 @@ class Cells:
                     continue
                 while column in cells:  # Only in a damaged row, but no cell may be lost.
                     column += 1
-                place = Place(sheet, column, row_number)
+                place = SheetColumn(sheet, column, row_number)
                 if formula := formulas.of(cell, place):
                     origins.add_formula(place, formula)
                 text, number = self._value(cell)
@@ -92,10 +92,10 @@ class _Formulas:
     """A formula that fills several cells is written in the first of them alone."""
 
     def __init__(self) -> None:
-        self._shared: dict[str | None, tuple[str, Place]] = {}
-        self._spilled: dict[Place, Formula] = {}
+        self._shared: dict[str | None, tuple[str, SheetColumn]] = {}
+        self._spilled: dict[SheetColumn, Formula] = {}
 
-    def of(self, cell: Element, place: Place) -> Formula | None:
+    def of(self, cell: Element, place: SheetColumn) -> Formula | None:
         written = cell[0]
         if local(written.tag) != "f":
             return self._spilled.get(place)

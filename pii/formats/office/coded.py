@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
 from pii.base.segments import Replacement, Role, Segment, splice
-from pii.formats import names
-from pii.formats.runs import bare, spread
-from pii.formats.walk import Walk
+from pii.formats.shared import names
+from pii.formats.shared.runs import bare, spread
+from pii.formats.shared.walk import Walk
 
 ACTION = "ppaction://"
 _NO_FILE = re.compile(r"#|www\.|NULL$|(?!file:)[a-z][\w+.-]+:", re.IGNORECASE)

@@ -14,7 +14,7 @@ from pii.formats.office.package import (
     remove,
     sibling_tag,
 )
-from pii.formats.walk import Walk
+from pii.formats.shared.walk import Walk
 
 # An arrow or a bracket has fewer points, and a slide fewer such shapes than a traced signature.
 _MOST_POINTS = 12

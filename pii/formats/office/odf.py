@@ -7,14 +7,14 @@ from urllib.parse import quote, unquote
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role
-from pii.formats import zips
-from pii.formats.embedded import MEDIA_TYPES
 from pii.formats.office import coded, freehand, odf_text, vocabulary
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import Element, Package, attribute, descendants, keys, local, remove
 from pii.formats.office.read_back import unusual_values
 from pii.formats.office.values import Values
-from pii.formats.walk import Walk, Walked
+from pii.formats.shared import zips
+from pii.formats.shared.embedded import MEDIA_TYPES
+from pii.formats.shared.walk import Walk, Walked
 
 _MANIFEST = "META-INF/manifest.xml"
 _HREF = "{http://www.w3.org/1999/xlink}href"
@@ -123,6 +123,6 @@ def _retype(element: Element, name: str) -> None:
                 element.set(key, media_type)
 
 
-_FORMAT = Walked("office.odf", _traverse, sweep=unusual_values)
+_FORMAT = Walked("office.odf", _traverse, second_reading=unusual_values)
 read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
 show_page, covered = _FORMAT.show_page, _FORMAT.covered

@@ -7,7 +7,6 @@ from functools import partial
 from lxml import etree
 
 from pii.base.segments import Role, Segment, splice
-from pii.formats.numbers import shown
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.origins import Formula, Origins
 from pii.formats.office.package import (
@@ -22,10 +21,11 @@ from pii.formats.office.package import (
     xml_text,
 )
 from pii.formats.office.paragraphs import placed, table_cells
-from pii.formats.office.references import Place
+from pii.formats.office.references import SheetColumn
 from pii.formats.office.slots import Slot, cut, fill_later, joined
-from pii.formats.stock import is_stock
-from pii.formats.tables import cell_segments
+from pii.formats.shared.numbers import shown
+from pii.formats.shared.stock import is_stock
+from pii.formats.shared.tables import cell_segments
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _CHARACTERS = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
@@ -35,7 +35,7 @@ _VALUES = ("value", "date-value", "time-value", "boolean-value", "string-value",
 _EPOCH = datetime(1899, 12, 30)
 _MOST_REPEATS = 16
 
-_Row = dict[int, tuple[str, tuple[Element, Sequence[Slot], Place]]]
+_Row = dict[int, tuple[str, tuple[Element, Sequence[Slot], SheetColumn]]]
 
 
 def visit(package: Package, root: Element, where: str, formulas: Formulas) -> None:
@@ -135,7 +135,7 @@ def _rows(package: Package, sheet: Element) -> Iterator[_Row]:
             # What is shown says more than the number, where it only adds zeros and dashes.
             digits = "".join(filter(str.isdigit, display)).lstrip("0")
             text = display if not value or digits == value else value
-            place, formula = Place(name, column, row_number), attribute(cell, "formula")
+            place, formula = SheetColumn(name, column, row_number), attribute(cell, "formula")
             if text or formula:
                 cells[column] = text or " ", (cell, slots, place)
             if formula:

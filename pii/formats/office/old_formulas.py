@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import xlrd
 from xlrd.formula import FMLA_TYPE_CELL, FMLA_TYPE_SHARED, decompile_formula
 
-from pii.formats.office.references import Place
+from pii.formats.office.references import SheetColumn
 
 _START, _FORMULA, _SHARED, _ARRAY = 0x809, 0x6, 0x4BC, 0x221
 _WORKSHEET = b"\x10\0"
@@ -15,7 +15,7 @@ _SAME_AS = b"\1"  # the code of a cell that shares a formula, before the first c
 _UNKNOWN = "&"
 
 
-def formulas(book: xlrd.Book) -> Iterator[tuple[Place, str]]:
+def formulas(book: xlrd.Book) -> Iterator[tuple[SheetColumn, str]]:
     """The book must have been opened on demand, so that it still holds its records."""
     names = iter(book.sheet_names())
     sheet, cell = "", b""
@@ -35,7 +35,7 @@ def formulas(book: xlrd.Book) -> Iterator[tuple[Place, str]]:
         code, type = own, FMLA_TYPE_CELL
         if own.startswith(_SAME_AS):
             code, type = shared.get((sheet, own[1:5]), (b"", type))
-        yield Place(sheet, column, row + 1), _spelled(book, code, type, row, column)
+        yield SheetColumn(sheet, column, row + 1), _spelled(book, code, type, row, column)
 
 
 def _records(book: xlrd.Book) -> Iterator[tuple[int, bytes]]:

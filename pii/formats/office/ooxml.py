@@ -14,8 +14,8 @@ from pii.formats.office.read_back import unusual_values
 from pii.formats.office.relations import Relations
 from pii.formats.office.values import Values
 from pii.formats.office.workbook import Workbook
-from pii.formats.stock import is_schema
-from pii.formats.walk import Walk, Walked, damage_reported
+from pii.formats.shared.stock import is_schema
+from pii.formats.shared.walk import Walk, Walked, damage_reported
 
 # Parts that the copy does without, by name or by content type.
 _DROPPED_PARTS = {
@@ -208,6 +208,6 @@ def _links(package: Package, relations: Relations, formulas: Formulas) -> None:
                 package.set(relation, "Target", coded.link(package.walk, target, "Link"))
 
 
-_FORMAT = Walked("office.ooxml", _traverse, sweep=unusual_values)
+_FORMAT = Walked("office.ooxml", _traverse, second_reading=unusual_values)
 read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
 show_page, covered = _FORMAT.show_page, _FORMAT.covered

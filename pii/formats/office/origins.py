@@ -13,7 +13,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pii.base.segments import Segment, encodable
-from pii.formats.office.references import STRING, Area, Place, areas
+from pii.formats.office.references import STRING, Area, SheetColumn, areas
 
 # What joins or cuts values. Other formulas give a cell as it is, or compute something new.
 _RESHAPES = re.compile(
@@ -41,19 +41,19 @@ class Origins:
 
     def __init__(self) -> None:
         self._rows: dict[tuple[str, int], dict[int, str]] = defaultdict(dict)
-        self._formulas: dict[Place, Formula] = {}
+        self._formulas: dict[SheetColumn, Formula] = {}
         # For each number in plain digits, how each column shows it.
         self._numbers: dict[str, dict[tuple[str, int], str]] = defaultdict(dict)
 
-    def add_cell(self, place: Place, text: str, number: str = "") -> None:
+    def add_cell(self, place: SheetColumn, text: str, number: str = "") -> None:
         self._rows[place.sheet, place.row][place.column] = text
         if len(number) > 2:
             self._numbers[number][place.sheet, place.column] = text
 
-    def add_formula(self, place: Place, formula: Formula) -> None:
+    def add_formula(self, place: SheetColumn, formula: Formula) -> None:
         self._formulas[place] = formula
 
-    def for_cell(self, segment: Segment, place: Place) -> Segment:
+    def for_cell(self, segment: Segment, place: SheetColumn) -> Segment:
         if (formula := self._formulas.get(place)) is None:
             return segment
         sources = self._made.get(segment.text, ())
@@ -101,7 +101,7 @@ class Origins:
             made |= deeper
         return _within_bounds(made)
 
-    def _inputs(self, place: Place, formula: Formula, result: str) -> Iterator[str]:
+    def _inputs(self, place: SheetColumn, formula: Formula, result: str) -> Iterator[str]:
         is_date = bool(_DATE.fullmatch(result))
         if not (is_date or _RESHAPES.search(STRING.sub("", formula.code))):
             return
@@ -117,7 +117,7 @@ class Origins:
             yield from self._begun_or_ended_by(result)
             yield from self._rows[place.sheet, place.row].values()
 
-    def _columns(self, place: Place, formula: Formula) -> Iterator[Area]:
+    def _columns(self, place: SheetColumn, formula: Formula) -> Iterator[Area]:
         """In a table, a formula names the cells of its own row by their headers."""
         for name in _TABLE_COLUMN.findall(formula.code):
             if (column := self._headers.get((place.sheet, name))) is not None:
@@ -146,11 +146,11 @@ class Origins:
             headers.setdefault((place.sheet, text), place.column)
         return headers
 
-    def _cells(self) -> Iterator[tuple[Place, str]]:
+    def _cells(self) -> Iterator[tuple[SheetColumn, str]]:
         for (sheet, row), cells in self._rows.items():
-            yield from ((Place(sheet, column, row), text) for column, text in cells.items())
+            yield from ((SheetColumn(sheet, column, row), text) for column, text in cells.items())
 
-    def _text(self, place: Place) -> str:
+    def _text(self, place: SheetColumn) -> str:
         return self._rows.get((place.sheet, place.row), {}).get(place.column, "")
 
 

@@ -9,13 +9,13 @@ from typing import Any, cast
 from lxml import etree
 
 from pii.base.errors import ItemError
-from pii.formats import zips
-from pii.formats.document import LimitError
-from pii.formats.names import Names
 from pii.formats.office.origins import Origins
-from pii.formats.sniffing import binary_kind
-from pii.formats.stock import is_stock
-from pii.formats.walk import Walk
+from pii.formats.shared import zips
+from pii.formats.shared.document import LimitError
+from pii.formats.shared.names import Names
+from pii.formats.shared.sniffing import binary_kind
+from pii.formats.shared.stock import is_stock
+from pii.formats.shared.walk import Walk
 
 Element = etree._Element
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from pii.base.segments import Replacement, Role, Segment
 from pii.formats.office.package import Element, Package, ancestors, descendants, local, with_breaks
 from pii.formats.office.slots import Slot, cut, fill_later, joined
-from pii.formats.stock import is_stock
-from pii.formats.tables import cell_segments
+from pii.formats.shared.stock import is_stock
+from pii.formats.shared.tables import cell_segments
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # `rt` is a reading aid above the line; `text` is a comment on a cell.

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from pii.formats import zips
-from pii.formats.document import Budget
 from pii.formats.office.package import Element, descendants, parsed
 from pii.formats.office.values import NUMBER, is_setting
-from pii.formats.stock import is_schema, is_stock
+from pii.formats.shared import zips
+from pii.formats.shared.document import Budget
+from pii.formats.shared.stock import is_schema, is_stock
 
 # Lists that are the same in every file, some of whose entries read like names.
 _BOILERPLATE = (".//{*}font[@script]", ".//{*}lsdException")

@@ -17,7 +17,7 @@ _OPEN_AREA = re.compile(
 )
 
 
-class Place(NamedTuple):
+class SheetColumn(NamedTuple):
     sheet: str  # in lower case, as `casefold` gives it
     column: int  # from 0
     row: int  # from 1
@@ -32,8 +32,10 @@ class Area(NamedTuple):
     def size(self) -> int:
         return len(self.columns) * len(self.rows)
 
-    def places(self) -> Iterator[Place]:
-        return (Place(self.sheet, column, row) for row in self.rows for column in self.columns)
+    def places(self) -> Iterator[SheetColumn]:
+        return (
+            SheetColumn(self.sheet, column, row) for row in self.rows for column in self.columns
+        )
 
 
 def areas(formula: str, sheet: str, across: int = 0, down: int = 0) -> Iterator[Area]:

@@ -6,7 +6,6 @@ from urllib.parse import quote, unquote
 
 from lxml import etree
 
-from pii.formats.embedded import MEDIA_TYPES
 from pii.formats.office.package import (
     Element,
     Package,
@@ -16,6 +15,7 @@ from pii.formats.office.package import (
     remove,
     sibling_tag,
 )
+from pii.formats.shared.embedded import MEDIA_TYPES
 
 CONTENT_TYPES = "[Content_Types].xml"
 # Elements that stand without the part that they point to.

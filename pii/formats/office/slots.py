@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pii.base.segments import Replacement, splice
 from pii.formats.office.package import XML_SPACE, Element, Package, xml_text
-from pii.formats.runs import merged, spread
+from pii.formats.shared.runs import merged, spread
 
 
 @dataclass(slots=True)

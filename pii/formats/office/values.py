@@ -7,7 +7,6 @@ from typing import cast
 
 from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment, splice
-from pii.formats import embedded
 from pii.formats.office import coded
 from pii.formats.office.formulas import Formulas
 from pii.formats.office.package import (
@@ -22,9 +21,10 @@ from pii.formats.office.package import (
 )
 from pii.formats.office.paragraphs import field_replacements
 from pii.formats.office.vocabulary import Kind
-from pii.formats.runs import merged
-from pii.formats.stock import is_nobody, is_schema, is_stock
-from pii.formats.walk import marked
+from pii.formats.shared import embedded
+from pii.formats.shared.runs import merged
+from pii.formats.shared.stock import is_nobody, is_schema, is_stock
+from pii.formats.shared.walk import marked
 
 _GUID = r"(?:tc=)?\{?[0-9A-Fa-f]{8}(?:-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}\}?"
 NUMBER = r"-?\d*\.?\d+(?:[Ee][+-]?\d+)?(?:[a-z]{1,4}|[%*])?"

@@ -23,7 +23,7 @@ from pii.formats.office.package import (
 from pii.formats.office.references import column_number
 from pii.formats.office.relations import Relations
 from pii.formats.office.slots import Slot, cut
-from pii.formats.tables import cell_segments
+from pii.formats.shared.tables import cell_segments
 
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _CELL = re.compile(r"\$?([A-Z]{1,3})\$?(\d+)")

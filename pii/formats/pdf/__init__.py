@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from msgspec import msgpack
 
 from pii.base.errors import ItemError
+from pii.base.pictures import Box
 from pii.base.segments import Role, Segment, encodable
-from pii.formats.document import Box, Budget, Document, Edits, PageView
 from pii.formats.image import paint
 from pii.formats.image.words import rect_of, spans_under
-from pii.formats.nested import Parent
 from pii.formats.pdf.annotations import pinned_files, read_annotations
 from pii.formats.pdf.attachments import file_at, read_attachments
 from pii.formats.pdf.layout import Attachment, Bookmark, Layout, Pin
@@ -19,6 +18,8 @@ from pii.formats.pdf.reading import PageReader
 from pii.formats.pdf.rendering import DPI, render_original, render_sanitized, text_layer
 from pii.formats.pdf.source import batches, bookmarks, opened
 from pii.formats.pdf.writer import CopyWriter
+from pii.formats.shared.document import Budget, Document, Edits, PageView
+from pii.formats.shared.nested import Parent
 
 _NOTE = "The pages are images with searchable text. Forms are flat; links and scripts are gone."
 _SKIMMED_PAGES = 3

@@ -8,9 +8,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from pii.base.segments import Role, Segment
-from pii.formats.nested import Parent
 from pii.formats.pdf.layout import Attachment, Pin
 from pii.formats.pdf.source import opened, wide_text
+from pii.formats.shared.nested import Parent
 
 
 @dataclass(frozen=True)

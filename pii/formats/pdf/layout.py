@@ -6,7 +6,7 @@ from msgspec import Struct, msgpack
 
 from pii.formats.image.paint import Colour
 from pii.formats.image.words import Point, Rect, Word
-from pii.formats.nested import Child
+from pii.formats.shared.nested import Child
 
 
 class Region(Struct, frozen=True, array_like=True):

@@ -10,7 +10,7 @@ from pypdf.generic import StreamObject
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Segment
-from pii.formats.nested import Parent
+from pii.formats.shared.nested import Parent
 
 WHERE = "Properties"
 _PEOPLE = {"Author", "creator", "contributor", "LastModifiedBy", "CaptionWriter"}

@@ -9,11 +9,10 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from pii.base.findings import PiiType
+from pii.base.pictures import Picture
 from pii.base.segments import Mark, Role, Segment
-from pii.formats.document import Picture
 from pii.formats.image.paint import BLANKED_NOTE
 from pii.formats.image.words import Rect, Word, box_of, compose, holds, overlap, union
-from pii.formats.nested import Parent
 from pii.formats.pdf.annotations import Annotations, Field, read_annotations
 from pii.formats.pdf.drawings import plain_paths
 from pii.formats.pdf.fonts import FontCheck
@@ -22,6 +21,7 @@ from pii.formats.pdf.layout import Note, PageLayout
 from pii.formats.pdf.page import IMAGE, TEXT, Page, Shape
 from pii.formats.pdf.pictures import Found, has_broken_image, read_pictures
 from pii.formats.pdf.visibility import judge_visibility
+from pii.formats.shared.nested import Parent
 
 UNSEEN_NOTE = "Text that the pages do not show, such as a scanner's own text layer, is left out."
 # A scan often carries a stamp of real text, which says nothing of whether the scan was read.

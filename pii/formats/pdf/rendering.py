@@ -6,11 +6,11 @@ from itertools import zip_longest
 from PIL import Image
 
 from pii.base.errors import ItemError
-from pii.formats.document import Edits
 from pii.formats.image import paint
 from pii.formats.image.words import Quad, Rect, Word
 from pii.formats.pdf.layout import PageLayout
 from pii.formats.pdf.page import Page
+from pii.formats.shared.document import Edits
 
 DPI = 150
 

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from pii.base.decoding import decode
 from pii.base.errors import NoTextError
 from pii.base.segments import Segment
-from pii.formats import deltas, json_leaves, json_text, model_data, sniffing, stream
+from pii.formats import json_text, stream
 from pii.formats import text as plain
-from pii.formats.document import Budget, Document, Edits
+from pii.formats.shared import deltas, json_leaves, model_data, sniffing
+from pii.formats.shared.document import Budget, Document, Edits
 from pii.formats.trajectory.fields import fields
 from pii.formats.trajectory.layout import Layout
 from pii.formats.trajectory.reading import parts

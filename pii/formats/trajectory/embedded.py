@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pii.base.errors import ItemError
-from pii.formats.json_leaves import MAX_DEPTH
+from pii.formats.shared.json_leaves import MAX_DEPTH
 
 TOO_DEEP = f"its JSON is nested more than {MAX_DEPTH} levels deep"
 

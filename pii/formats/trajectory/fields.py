@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role, encodable
-from pii.formats import deltas
-from pii.formats.json_leaves import MAX_DEPTH, Quotes
+from pii.formats.shared import deltas
+from pii.formats.shared.json_leaves import MAX_DEPTH, Quotes
 from pii.formats.trajectory import embedded
 from pii.formats.trajectory.embedded import Number, Parsed
 from pii.formats.trajectory.turns import CALL_TYPES, TURN_LISTS, Turn

@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 from msgspec import Raw, Struct, msgpack
 
 from pii.base.segments import Replacement
-from pii.formats.document import Document
-from pii.formats.runs import spread
+from pii.formats.shared.document import Document
+from pii.formats.shared.runs import spread
 from pii.formats.trajectory.fields import Spot
-from pii.formats.trajectory.reading import Part
+from pii.formats.trajectory.reading import SegmentFields
 
 
 class Layout(Struct, array_like=True):
@@ -19,7 +19,7 @@ class Layout(Struct, array_like=True):
     streams: dict[int, list[int]] = {}  # the bounds of the fields that a segment joins
 
     @staticmethod
-    def pack(text: str, parts: Sequence[Part]) -> bytes:
+    def pack(text: str, parts: Sequence[SegmentFields]) -> bytes:
         spots = [[field.spot() for field in part.fields] for part in parts]
         pictures = {n: len(part.fields[0].text) for n, part in enumerate(parts) if part.is_picture}
         streams = {

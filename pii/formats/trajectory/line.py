@@ -1,7 +1,7 @@
 """One trajectory of a corpus, which its source hands over as JSON in UTF-8."""
 
 from pii.formats import trajectory
-from pii.formats.document import Budget, Document
+from pii.formats.shared.document import Budget, Document
 
 FORMAT = "trajectory.line"
 

@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from pii.base.errors import ItemError, NoTextError
 from pii.base.segments import Segment
 from pii.formats import trajectory
-from pii.formats.document import Budget, Document, Edits
-from pii.formats.stream import MAX_HELD_BYTES
+from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits
 
 FORMAT = "trajectory.packed"
 SUFFIXES = (".gz", ".zst")
@@ -25,12 +24,12 @@ _STEP_BYTES = 1 << 10
 
 def read(data: bytes, name: str, budget: Budget) -> Document:
     try:
-        unpacked = unpacking(io.BytesIO(data), data).read(MAX_HELD_BYTES + 1)
+        unpacked = unpacking(io.BytesIO(data), data).read(MAX_IN_MEMORY_BYTES + 1)
     except DAMAGED:
         raise ItemError("its packed data is damaged or cut off") from None
-    if len(unpacked) > MAX_HELD_BYTES:
+    if len(unpacked) > MAX_IN_MEMORY_BYTES:
         raise ItemError(
-            f"too large: it unpacks to more than {MAX_HELD_BYTES >> 20} MiB; "
+            f"too large: it unpacks to more than {MAX_IN_MEMORY_BYTES >> 20} MiB; "
             "unpack it, or use `hushmark corpus`"
         )
     inner_name = name.rpartition(".")[0] if name.endswith(SUFFIXES) else name

@@ -8,15 +8,15 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from pii.base.segments import Replacement, Role
-from pii.formats.document import Document, Edits
-from pii.formats.json_leaves import Quotes
+from pii.formats.shared.document import Document, Edits
+from pii.formats.shared.json_leaves import Quotes
 from pii.formats.trajectory.layout import Layout
 from pii.formats.trajectory.structure import KEYS
 
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.", re.DOTALL)
 
 
-class Place(NamedTuple):
+class FieldPosition(NamedTuple):
     path: str
     start: int  # in characters of the original string at that path
     end: int
@@ -37,7 +37,7 @@ class Places:
         self._decoded: dict[Quotes, str] = {(): self._layout.text}
         self._escapes: dict[Quotes, tuple[list[int], list[int]]] = {}
 
-    def of(self, segment: int, start: int, end: int) -> Iterator[Place]:
+    def of(self, segment: int, start: int, end: int) -> Iterator[FieldPosition]:
         text, whole = self._segments[segment].text, [Replacement(start, end, "")]
         for spot, (span,) in self._layout.in_fields(segment, text, whole):
             start, end = spot.offset + span.start, spot.offset + span.end
@@ -46,7 +46,7 @@ class Places:
             for depth in range(len(spot.quotes), 1, -1):
                 start, end = (self._written_at(spot.quotes[:depth], at) for at in (start, end))
             path = "$" + "".join(map(self._step, spot.path))
-            yield Place(path, start, end, spot.role is Role.KEY and len(spot.quotes) == 1)
+            yield FieldPosition(path, start, end, spot.role is Role.KEY and len(spot.quotes) == 1)
 
     def _written_at(self, quotes: Quotes, offset: int) -> int:
         """From an offset in a string of JSON inside a string, to the offset in that outer one."""

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pii.base.findings import PiiType
 from pii.base.segments import Mark, Role, Segment
-from pii.formats import deltas
+from pii.formats.shared import deltas
 from pii.formats.trajectory import identifiers, structure
 from pii.formats.trajectory.fields import Field, fields
 from pii.formats.trajectory.turns import Voice, where_of
@@ -24,7 +24,7 @@ _OPTION = re.compile(r"(?<!\S)--(\w[\w-]*) \Z")
 _LABELS = ("key", "name", "label", "field", "header", "param", "variable")
 
 
-class Part(NamedTuple):
+class SegmentFields(NamedTuple):
     """A segment, and the fields that it stands for."""
 
     segment: Segment
@@ -33,10 +33,10 @@ class Part(NamedTuple):
     is_streamed: bool = False  # then it is its fields, one after another
 
 
-def parts(text: str, first_line: int = 1) -> list[Part]:
-    spoken: list[Part] = []
-    details: dict[tuple[str, str, Role], Part] = {}
-    names: dict[tuple[str, Role], Part] = {}
+def parts(text: str, first_line: int = 1) -> list[SegmentFields]:
+    spoken: list[SegmentFields] = []
+    details: dict[tuple[str, str, Role], SegmentFields] = {}
+    names: dict[tuple[str, Role], SegmentFields] = {}
     read = fields(text, first_line)
     streams = deltas.streams(text, map(_value, read))
     streamed = {number for stream in streams.values() for number in stream}
@@ -50,16 +50,18 @@ def parts(text: str, first_line: int = 1) -> list[Part]:
         if field.role is Role.KEY or (not marks and structure.is_fixed(field)):
             key = field.text, field.role
             if key not in names:
-                names[key] = Part(_name(field, marks), [])
+                names[key] = SegmentFields(_name(field, marks), [])
             names[key].fields.append(field)
         elif pictures := identifiers.pictures(field):
             spoken += _around(field, pictures)
         elif _is_detail(field):
             segment = Segment(field.text, Voice.DETAILS, _hint(field), field.role, marks=marks)
-            part = details.setdefault((field.text, segment.hint, field.role), Part(segment, []))
+            part = details.setdefault(
+                (field.text, segment.hint, field.role), SegmentFields(segment, [])
+            )
             part.fields.append(field)
             if marks and not part.segment.marks:
-                details[field.text, segment.hint, field.role] = Part(segment, part.fields)
+                details[field.text, segment.hint, field.role] = SegmentFields(segment, part.fields)
         else:
             spoken.append(_spoken(field, marks))
     return [*spoken, *details.values(), *names.values()]
@@ -71,9 +73,9 @@ def _value(field: Field) -> tuple[str, str, str, bool]:
     return path, "" if field.role is Role.KEY else field.name, field.text, field.role is Role.TEXT
 
 
-def _joined(pieces: list[Field]) -> Part:
+def _joined(pieces: list[Field]) -> SegmentFields:
     whole = replace(pieces[0], text="".join(piece.text for piece in pieces))
-    return Part(_spoken(whole, identifiers.marks(whole)).segment, pieces, is_streamed=True)
+    return SegmentFields(_spoken(whole, identifiers.marks(whole)).segment, pieces, is_streamed=True)
 
 
 def _name(field: Field, marks: tuple[Mark, ...]) -> Segment:
@@ -82,7 +84,7 @@ def _name(field: Field, marks: tuple[Mark, ...]) -> Segment:
     return Segment(field.text, Voice.STRUCTURE, role=Role.DATA, fixed=True)
 
 
-def _spoken(field: Field, marks: tuple[Mark, ...]) -> Part:
+def _spoken(field: Field, marks: tuple[Mark, ...]) -> SegmentFields:
     node = field.node
     turn = (
         node.turn if node.is_payload or isinstance(field.key, int) else node.turn.under(field.key)
@@ -92,10 +94,10 @@ def _spoken(field: Field, marks: tuple[Mark, ...]) -> Part:
     if option and not field.offset and not field.text.startswith("-"):
         hint, before = option[1], ""  # in ["--password", "a b"], all of the next string is meant
     segment = Segment(field.text, where_of(turn), hint, field.role, "\n", marks, before)
-    return Part(segment, [field])
+    return SegmentFields(segment, [field])
 
 
-def _around(field: Field, pictures: list[tuple[int, int]]) -> Iterator[Part]:
+def _around(field: Field, pictures: list[tuple[int, int]]) -> Iterator[SegmentFields]:
     def piece(start: int, end: int) -> Field:
         return replace(field, text=field.text[start:end], offset=field.offset + start, before="")
 
@@ -106,7 +108,7 @@ def _around(field: Field, pictures: list[tuple[int, int]]) -> Iterator[Part]:
         if (picture := piece(start, end)).text:
             label = identifiers.picture_label(picture.text)
             shown = replace(picture, text=label, role=Role.DATA)
-            yield Part(
+            yield SegmentFields(
                 _spoken(shown, (Mark(0, len(label), PiiType.OTHER),)).segment, [picture], True
             )
         position = end

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from app.cli.root import execute
-from pii.run.publish import output_lock
+from pii.publish.output import output_lock
 from pii.stores.keys import key_file
 from tests.support.desks import FILES, PLANTED, other_machine, reviewed
 from tests.support.jobs import ScriptedExaminer, sanitize, write_files
@@ -91,7 +91,7 @@ def test_forgetting_without_a_terminal_names_the_option(job, hushmark):
 
 
 def test_a_hand_over_needs_no_terminal(job, hushmark, tmp_path, monkeypatch):
-    monkeypatch.setattr("pii.review.sealed.SCRYPT_COST", 16)
+    monkeypatch.setattr("pii.review.handover.sealed.SCRYPT_COST", 16)
     there, back = tmp_path / "there", tmp_path / "back"
     assert "HUSHMARK_PASSPHRASE" in hushmark("job", "export", job.out, "--to", there, code=1).err
     hushmark("job", "export", job.out, "--to", there, stdin="a long phrase\r\n")

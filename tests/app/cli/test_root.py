@@ -65,7 +65,7 @@ def test_an_unexpected_error_is_logged_without_its_text(source, monkeypatch, cap
     def fail(request):
         raise KeyError((request.source / "a.txt").read_text())
 
-    monkeypatch.setattr("pii.run.plan.plan", fail)
+    monkeypatch.setattr("pii.front.runs.plan", fail)
     assert execute(["sanitize", "in", "--out", "out"]) == 1
     said, log = capsys.readouterr().err, log_path().read_text()
     assert (str(log_path()) in said, "KeyError" in log, "in fail" in log) == (True, True, True)

@@ -3,11 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pii.base.findings import Detector, PiiType
-from pii.detection.recurrence import recurring
+from pii.detection.recurrence import texts_that_recur
 
 
 def texts(value, type, detector=Detector.MODEL, score=0.99):
-    return {part.text: (part.loose, part.wide) for part in recurring(value, type, detector, score)}
+    return {
+        part.text: (part.loose, part.wide)
+        for part in texts_that_recur(value, type, detector, score)
+    }
 
 
 EVERYWHERE, HERE = (True, True), (False, False)

@@ -80,3 +80,10 @@ def test_no_term_spans_two_segments():
 def test_the_allow_list(value, type, allowed):
     listed = AllowList(["ops@example.org", "*.example.com", "10.0.0.0/8", "2001:db8::1"])
     assert listed.allows(value, type) is allowed
+
+
+@pytest.mark.parametrize("name", ["សុខា", "မောင်မောင်", "สมชาย", "田中"])
+def test_a_term_is_found_in_every_script_without_spaces(name):
+    text = name[0] + name + name[0]
+    hits = TermFinder(exact=[name]).find(Haystack([text]))
+    assert [(hit.start, hit.end) for hit in hits] == [(1, 1 + len(name))]

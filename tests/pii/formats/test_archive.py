@@ -4,9 +4,10 @@ import pytest
 from PIL import Image
 
 from pii.base.errors import ItemError
-from pii.formats import document as limits
-from pii.formats import registry
-from pii.formats.document import Box, Edits, LimitError
+from pii.base.pictures import Box
+from pii.formats.shared import document as limits
+from pii.formats.shared import registry
+from pii.formats.shared.document import Edits, LimitError
 from tests.support.office import docx, paragraph
 from tests.support.pictures import lettered, red_pixels, saved, with_face
 from tests.support.planted import edits_for, sanitize, unzipped, zipped

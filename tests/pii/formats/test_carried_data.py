@@ -10,7 +10,7 @@ import textwrap
 
 import pytest
 
-from pii.formats.stock import is_stock
+from pii.formats.shared.stock import is_stock
 from tests.support.jobs import sanitize, write_files
 from tests.support.office import docx, paragraph
 from tests.support.planted import all_text

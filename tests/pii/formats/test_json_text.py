@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Segment
-from pii.formats import registry
-from pii.formats.document import Document, Edits
+from pii.formats.shared import registry
+from pii.formats.shared.document import Document, Edits
 
 
 def hide(text, value, name="a.json"):

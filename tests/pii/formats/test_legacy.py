@@ -6,8 +6,8 @@ import olefile
 import pytest
 
 from pii.base.errors import ItemError
-from pii.formats import compound_writer, registry
-from pii.formats.numbers import shown
+from pii.formats.shared import compound_writer, registry
+from pii.formats.shared.numbers import shown
 from tests.support.office import docx, paragraph
 from tests.support.planted import PLANTED, sanitize
 

@@ -11,4 +11,4 @@ def job(tmp_path):
 
 @pytest.fixture(autouse=True)
 def quick_passphrases(monkeypatch):
-    monkeypatch.setattr("pii.review.sealed.SCRYPT_COST", 16)
+    monkeypatch.setattr("pii.review.handover.sealed.SCRYPT_COST", 16)

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pii.base.decisions import Hide, Keep, Retype
 from pii.base.errors import InputError, StoreError
 from pii.base.findings import HoldReason, PiiType
+from pii.base.jobs import Status
 from pii.base.policy import Policy
+from pii.base.progress import Monitor, Phase
 from pii.base.segments import splice
-from pii.base.status import Status
 from pii.review import words
 from pii.review.desk import Desk, ValueRemainsError
-from pii.run.progress import Monitor, Phase
-from pii.stores.decisions import Hide, Keep, Retype
 from tests.support import office
 from tests.support.desks import FILES, DoubtingExaminer, item_at, reviewed
 from tests.support.jobs import sanitize, snapshot, write_files

@@ -1,12 +1,12 @@
 import pytest
 
+from pii.base.decisions import Hide, Keep
 from pii.base.findings import PiiType
 from pii.base.policy import Policy
 from pii.base.settings import change_settings
-from pii.review.report import shown_log
-from pii.review.restore import restore_pasted
+from pii.front.stores import restore_pasted
+from pii.review.release.report import shown_log
 from pii.stores.audit import Event
-from pii.stores.decisions import Hide, Keep
 from tests.support.jobs import write_files
 
 

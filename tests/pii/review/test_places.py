@@ -10,17 +10,17 @@ from itertools import count, pairwise
 import pytest
 from msgspec.structs import replace
 
+from pii.base.decisions import Approve, Hide, Keep
 from pii.base.findings import HoldReason, PiiType
+from pii.base.jobs import Status
+from pii.base.pictures import Box
 from pii.base.segments import Role, Segment
-from pii.base.status import Status
 from pii.base.tokens import TOKEN
-from pii.formats.document import Box
-from pii.review import pages
+from pii.front.review import draw_box, outline
+from pii.job.upgrade import PIPELINE_VERSION
 from pii.review.desk import StillLeakingError
-from pii.review.sample import draw_sample, mark
+from pii.review.sampling.rounds import draw_sample, mark
 from pii.run import reading
-from pii.run.upgrade import PIPELINE_VERSION
-from pii.stores.decisions import Approve, Hide, Keep
 from tests.support import office, pdfs
 from tests.support.desks import reviewed
 
@@ -64,7 +64,7 @@ def upgrade(monkeypatch):
     versions = count(PIPELINE_VERSION + 1)
 
     def run(job, change):
-        monkeypatch.setattr("pii.run.upgrade.PIPELINE_VERSION", next(versions))
+        monkeypatch.setattr("pii.job.upgrade.PIPELINE_VERSION", next(versions))
 
         def read(part, original=reading._document):
             document = original(part)
@@ -195,8 +195,8 @@ def test_a_box_covers_the_same_page_of_an_attached_file(tmp_path):
     first, second = pdfs.drawn(pdfs.typed("A cover")), pdfs.drawn(pdfs.typed("Quill signs"))
     files = {"b.pdf": second, "both.zip": zipped({"a.pdf": first, "b.pdf": second})}
     with reviewed(tmp_path, files) as job:
-        job.desk.decide(pages.draw_box(job.desk, job.item("b.pdf").id, Box(0, 0, 0, 1, 1)))
-        assert pages.outline(job.desk, job.item("both.zip").id).boxes == [Box(1, 0, 0, 1, 1)]
+        job.desk.decide(draw_box(job.desk, job.item("b.pdf").id, Box(0, 0, 0, 1, 1)))
+        assert outline(job.desk, job.item("both.zip").id).boxes == [Box(1, 0, 0, 1, 1)]
         assert "Quill" not in shown(job, "both.zip")
         assert "A cover" in shown(job, "both.zip")
 

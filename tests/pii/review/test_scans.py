@@ -2,13 +2,13 @@
 
 import pytest
 
+from pii.base.decisions import Hide, Keep, Retype
 from pii.base.findings import DropReason, PiiType
 from pii.base.policy import Policy
 from pii.review.drops import item_drops, job_drops
-from pii.review.reach import reach
+from pii.review.impact import impact
 from pii.review.search import Fate, search
 from pii.review.values import occurrences, places, values
-from pii.stores.decisions import Hide, Keep, Retype
 from tests.support.desks import FILES, reviewed
 
 
@@ -29,7 +29,7 @@ def paths(items):
     ],
 )
 def test_the_reach_is_what_would_really_change(job, action, said):
-    assert str(reach(job.desk, action)) == said
+    assert str(impact(job.desk, action)) == said
     assert job.desk.state.decisions == []
 
 
@@ -59,7 +59,7 @@ def test_a_long_item_is_decided_again_only_where_the_text_is(tmp_path, monkeypat
     monkeypatch.setattr("pii.run.reading.BLOCK_SEGMENTS", 1)
     files = {"long.json": '["Tomas Brandt came.", "Rain.", "Then Brandt left.", "Sun."]'}
     with reviewed(tmp_path, files) as job:
-        assert str(reach(job.desk, Keep("Tomas Brandt"))) == "2 places in 1 item"
+        assert str(impact(job.desk, Keep("Tomas Brandt"))) == "2 places in 1 item"
         job.desk.decide(Keep("Tomas Brandt"))
         (now,) = job.desk.current().scan()
         assert [block.rendering is None for block in now.blocks()] == [True, False, True, False]

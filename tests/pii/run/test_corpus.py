@@ -10,20 +10,20 @@ from contextlib import closing
 
 import pytest
 
+from pii.base.decisions import Hide
 from pii.base.errors import InputError, OutputError
 from pii.base.findings import HoldReason, PiiType
+from pii.base.jobs import Status
 from pii.base.policy import Policy
-from pii.base.status import Status
 from pii.detection.recall import choose
 from pii.detection.recall.catalog import catalog
+from pii.hiding import hider
+from pii.publish.output import republish
+from pii.publish.to_corpus import write_passed
 from pii.review.desk import Desk
-from pii.run import decide
 from pii.run.languages import language_warnings
 from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus
-from pii.run.publish import republish
-from pii.run.to_corpus import write_passed
 from pii.sources import corpus
-from pii.stores.decisions import Hide
 from tests.support.jobs import ScriptedExaminer, snapshot, write_files
 from tests.support.trajectories import (
     EMAIL,
@@ -190,7 +190,7 @@ def test_a_line_that_does_not_parse_is_masked_and_held_and_the_rest_go_on(tmp_pa
 def test_what_the_scan_still_finds_holds_the_trajectory_and_is_told_by_class_and_path(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(decide, "CHECK_ROUNDS", 0)
+    monkeypatch.setattr(hider, "CHECK_ROUNDS", 0)
     policy = write_files(tmp_path, {"p.toml": '[declare]\nORG = ["Norvane"]'}) / "p.toml"
     given = trajectory("fine") | {"Norvane": {"note": "mail ines.vogt@Norvane today"}}
     output = sanitize_corpus(tmp_path, [given], policy=policy)

@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from pii.api import sanitize_text
 from pii.base.segments import Segment
 from pii.detection import rules
-from pii.formats import pieces, stream
-from pii.run.restore import restore_file
+from pii.formats import stream
+from pii.formats.shared import pieces
+from pii.review.restore import restore_file
 from tests.support.planted import zipped
 
 FILES = {

@@ -12,13 +12,14 @@ from pathlib import Path
 
 import pytest
 
+from pii.base import pool
 from pii.base.errors import ItemError, OutputError, StoreError
 from pii.base.paths import state_dir
+from pii.base.progress import Monitor, Phase
 from pii.base.tokens import TOKEN
+from pii.publish import output_folder
 from pii.review.desk import Desk
-from pii.run import output_folder, pool
-from pii.run.progress import Monitor, Phase
-from pii.run.restore import restore_file
+from pii.review.restore import restore_file
 from pii.stores.database import Database
 from pii.stores.jobs import JobList
 from pii.stores.workspace import workspace_path

@@ -8,7 +8,7 @@ import pytest
 import zstandard
 
 from pii.base.errors import InputError
-from pii.base.status import Status
+from pii.base.jobs import Status
 from pii.formats import stream
 from pii.formats.trajectory import packed
 from pii.run import scan
@@ -37,7 +37,7 @@ def test_a_corpus_may_be_in_zstandard(tmp_path):
 
 
 def test_a_file_that_is_cut_off_or_unpacks_past_the_limit_is_an_error(tmp_path, monkeypatch):
-    monkeypatch.setattr(packed, "MAX_HELD_BYTES", 1_000)
+    monkeypatch.setattr(packed, "MAX_IN_MEMORY_BYTES", 1_000)
     large = TURN.encode() * 100
     files = {
         "a.jsonl.zst": ROLLOUT[:-5],
@@ -50,7 +50,7 @@ def test_a_file_that_is_cut_off_or_unpacks_past_the_limit_is_an_error(tmp_path, 
 
 def test_a_file_too_large_to_hold_is_an_error(folder, monkeypatch):
     monkeypatch.setattr(stream, "STREAM_FROM_BYTES", 100)
-    monkeypatch.setattr(stream, "MAX_HELD_BYTES", 200)
+    monkeypatch.setattr(stream, "MAX_IN_MEMORY_BYTES", 200)
     (record,) = folder.run({"a.html": "<p>Hello</p>" * 50}).records
     assert (record["status"], record["error"][:9]) == ("error", "too large")
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pii.api import sanitize_text
-from pii.base.status import Status
+from pii.base.jobs import Status
 from pii.formats import stream
 from tests.support import trajectories as planted
 from tests.support.jobs import ScriptedExaminer, snapshot, write_files

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from pii.base.errors import NoModelError, RecallError
-from pii.base.status import Mode
-from pii.run.progress import Monitor, Phase
+from pii.base.jobs import Mode
+from pii.base.progress import Monitor, Phase
 from tests.support.jobs import ScriptedExaminer, snapshot
 
 MAIL = "Write to ines@example.org or bo@example.org, then ines@example.org again.\n"

@@ -6,11 +6,11 @@ from contextlib import closing
 import httpx
 import pytest
 
+from pii.base.decisions import Hide, Keep
 from pii.base.findings import PiiType
+from pii.publish.output import republish
 from pii.review.desk import Desk
-from pii.run.publish import republish
-from pii.run.restore import restore_file
-from pii.stores.decisions import Hide, Keep
+from pii.review.restore import restore_file
 from tests.support.jobs import Output, hushmark, write_files
 from tests.support.models import ner_environment
 from tests.support.servers import KEY, hushmark_serve

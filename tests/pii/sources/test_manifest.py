@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from pii.base.errors import InputError
-from pii.base.status import Mode
-from pii.run.progress import Monitor
+from pii.base.jobs import Mode
+from pii.base.progress import Monitor
 from pii.sources.manifest import is_manifest, load_manifest
 from tests.support.jobs import sanitize, write_files
 from tests.support.manifests import manifest_fields, write_extract_store, write_manifest

@@ -14,7 +14,7 @@ def test_files_are_told_by_what_they_hold(tmp_path):
         "b.jsonl.gz": (gzip.compress(corpus.encode()), AgentData.CORPUS),
         "c.jsonl": (held, AgentData.HELD),
         "d.traj": (session_files()["swe.traj"], AgentData.SESSIONS),
-        "e.jsonl": (lines({"name": "Ines", "role": "clerk", "steps": [{"n": 1}]}), None),
+        "e.jsonl": (lines({"name": "Ines", "role": "runner", "steps": [{"n": 1}]}), None),
         "f.txt": ('He said "role": "user"', None),
         "g.gz": (b"\x1f\x8bbroken", None),
     }

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from pii.base.paths import state_dir
 from pii.base.tokens import TOKEN
+from pii.publish.hand_edits import ChangedCopyError
+from pii.publish.output import republish
 from pii.review.desk import Desk
-from pii.review.sample import rounds
-from pii.run.hand_edits import ChangedCopyError
-from pii.run.publish import republish
-from pii.run.restore import restore_file
+from pii.review.restore import restore_file
+from pii.review.sampling.rounds import rounds
 from pii.stores.database import FORMAT_VERSION
 from pii.stores.jobs import JobList
 from tests.support.jobs import Output, write_files

@@ -13,14 +13,14 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from pii.base.decisions import Hide
 from pii.base.findings import PiiType
+from pii.base.jobs import Status
 from pii.base.paths import state_dir
-from pii.base.status import Status
+from pii.job.upgrade import NEEDS_RUN, RUN_AGAIN
+from pii.publish.output import republish
 from pii.review.desk import Desk
 from pii.review.release import StillOpenError, open_points, release
-from pii.run.publish import republish
-from pii.run.upgrade import NEEDS_RUN, RUN_AGAIN
-from pii.stores.decisions import Hide
 from pii.stores.jobs import JobList
 from tests.support.jobs import Output, sanitize, snapshot
 from tests.support.planted import all_text

@@ -13,14 +13,15 @@ from pii.base.digests import fingerprint
 from pii.base.errors import RecallError
 from pii.base.findings import Detection, PiiType
 from pii.base.segments import Role
-from pii.detection.examiner import Block, Context
+from pii.base.settings import Remote
+from pii.detection.examiner import Context, Segments
 from pii.detection.recall.llm.chat import Answer, Chat
 from pii.detection.recall.llm.judging import judge
 from pii.detection.recall.llm.prompts import RECALL, VERIFY, Prompt
 from pii.detection.recall.passages import pack
 from pii.detection.recall.remote.examiner import RemoteExaminer
 from pii.detection.recall.remote.http import Link, Pulse, Server, once
-from pii.detection.recall.remote.setup import Remote, Setup, configured, find_key, number_variable
+from pii.detection.recall.remote.setup import Setup, configured, find_key, number_variable
 
 # Raise it when a change in this package, other than to a prompt, alters what is found.
 VERSION = 3
@@ -63,11 +64,13 @@ class LlmExaminer(RemoteExaminer):
         prompts = [(prompt.instructions, prompt.schema) for prompt in (RECALL, VERIFY)]
         return fingerprint(VERSION, self.name, self._chat.model, prompts)
 
-    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+    def verify(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         # It is told nothing of the first pass, the declared terms included.
         return self._look(blocks, VERIFY, (), context)
 
-    def _read(self, blocks: Sequence[Block], context: Context, only_names: bool) -> list[Detection]:
+    def _read(
+        self, blocks: Sequence[Segments], context: Context, only_names: bool
+    ) -> list[Detection]:
         return self._look(blocks, RECALL, context.declared, context)
 
     def _greet(self, pulse: Pulse) -> Server:
@@ -83,7 +86,7 @@ class LlmExaminer(RemoteExaminer):
         return server
 
     def _look(
-        self, blocks: Sequence[Block], prompt: Prompt, declared: Sequence[str], context: Context
+        self, blocks: Sequence[Segments], prompt: Prompt, declared: Sequence[str], context: Context
     ) -> list[Detection]:
         server = self.reach(context.pulse)
         packed = []
@@ -129,7 +132,7 @@ def halves(text: str) -> tuple[str, str]:
     return text[: min(end, len(text) - 1)], text[start if start <= middle else middle - reach :]
 
 
-def _as_text(block: Block) -> Block:
+def _as_text(block: Segments) -> Segments:
     """An LLM can tell a name from its neighbours, so it needs no request of its own for each."""
     return [
         replace(segment, role=Role.TEXT, hint="file") if segment.role is Role.NAME else segment

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from pii.base.errors import RecallError
-from pii.detection.recall.grounding import UNSPACED
+from pii.base.scripts import UNSPACED
 from pii.detection.recall.llm.prompts import Prompt, Proposal, Verdict
 from pii.detection.recall.remote.http import Link, Reply
 

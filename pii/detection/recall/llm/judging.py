@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from pii.base.findings import Detection, Drop, DropReason, Hold, HoldReason
 from pii.base.tokens import ANY_TOKEN
-from pii.detection.examiner import Block
-from pii.detection.recall.grounding import dropped, ground_quote
+from pii.detection.examiner import Segments
 from pii.detection.recall.llm.chat import Answer
-from pii.detection.recall.passages import Passage, Place, is_for_model
+from pii.detection.recall.passages import Passage, SegmentRange, is_for_model
+from pii.detection.recall.refining.grounding import dropped, ground_quote
 from pii.detection.terms import Haystack, TermFinder
 
 # The prompt says to leave these alone, and small models do not. A bare T1059 could be anyone's id.
@@ -20,7 +20,7 @@ _LONGEST_EXPLANATION = 1_000
 _MISSES = frozenset({DropReason.NOT_IN_TEXT, DropReason.UNKNOWN_TYPE, DropReason.PART_OF_TOKEN})
 
 
-def judge(block: Block, answers: Sequence[tuple[Passage, Answer]], detector: str) -> Detection:
+def judge(block: Segments, answers: Sequence[tuple[Passage, Answer]], detector: str) -> Detection:
     found = Detection([], [], [])
     for passage, answer in answers:
         grounded = _ground(block, passage, answer, detector)
@@ -35,7 +35,7 @@ def judge(block: Block, answers: Sequence[tuple[Passage, Answer]], detector: str
     )
 
 
-def _ground(block: Block, passage: Passage, answer: Answer, detector: str) -> Detection:
+def _ground(block: Segments, passage: Passage, answer: Answer, detector: str) -> Detection:
     found = Detection([], [], [])
     for proposal in dict.fromkeys(answer.proposals):
         one = ground_quote(block, passage, proposal.text, proposal.type, detector)
@@ -59,16 +59,16 @@ def _doubts(passage: Passage, answer: Answer, grounded: Detection) -> Iterator[H
         yield Hold(HoldReason.IDENTIFYING, why, *passage.places(0, len(passage.text))[0])
 
 
-def _near_matches(block: Block, misses: Sequence[Drop]) -> Iterator[Hold]:
+def _near_matches(block: Segments, misses: Sequence[Drop]) -> Iterator[Hold]:
     """Text that a dropped proposal probably meant: the nearest by edit distance, and any that
     differs only in letter case, accents or spacing."""
     if not misses:
         return
-    meant = [(drop, Place(drop.segment, drop.start, drop.end)) for drop in misses]
+    meant = [(drop, SegmentRange(drop.segment, drop.start, drop.end)) for drop in misses]
     by_text = {drop.text: drop for drop in misses}
     texts = [segment.text if is_for_model(segment) else "" for segment in block]
     for segment, start, end, text in TermFinder(loose=by_text).find(Haystack(texts)):
-        meant.append((by_text[text], Place(segment, start, end)))
+        meant.append((by_text[text], SegmentRange(segment, start, end)))
     for drop, place in meant:
         for part in _outside_tokens(block, place) if place.segment >= 0 else ():
             yield Hold(
@@ -76,11 +76,11 @@ def _near_matches(block: Block, misses: Sequence[Drop]) -> Iterator[Hold]:
             )
 
 
-def _outside_tokens(block: Block, place: Place) -> Iterator[Place]:
+def _outside_tokens(block: Segments, place: SegmentRange) -> Iterator[SegmentRange]:
     segment, start, end = place
     text = block[segment].text
     nearby = ANY_TOKEN.finditer(text, max(0, start - _LONGEST_TOKEN), end + _LONGEST_TOKEN)
     for hole_start, hole_end in [*(token.span() for token in nearby), (end, end)]:
         if words := _WORDS.search(text, start, max(start, min(hole_start, end))):
-            yield Place(segment, *words.span())
+            yield SegmentRange(segment, *words.span())
         start = max(start, hole_end)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pii.base.digests import fingerprint
 from pii.base.findings import Detection
 from pii.base.segments import Role, Segment
-from pii.detection.examiner import Block, Context
+from pii.detection.examiner import Context, Segments
 from pii.detection.recall.remote.http import Pulse, Server
 from pii.detection.recall.remote.setup import Setup
 
@@ -43,7 +43,7 @@ class RemoteExaminer(ABC):
             self._server = self._greet(pulse)
         return self._server
 
-    def examine(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+    def examine(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         if not all(len(block) == 1 and block[0].role is Role.NAME for block in blocks):
             return self._read(blocks, context, only_names=False)
         names = [Segment(block[0].text, hint="file") for block in blocks]
@@ -58,7 +58,7 @@ class RemoteExaminer(ABC):
         return found
 
     @abstractmethod
-    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]: ...
+    def verify(self, blocks: Sequence[Segments], context: Context) -> list[Detection]: ...
 
     def try_out(self, pulse: Pulse) -> bool:
         """Whether the server finds the name in a sample sentence. It fails as a run would."""
@@ -71,7 +71,7 @@ class RemoteExaminer(ABC):
 
     @abstractmethod
     def _read(
-        self, blocks: Sequence[Block], context: Context, only_names: bool
+        self, blocks: Sequence[Segments], context: Context, only_names: bool
     ) -> list[Detection]: ...
 
     def _cache_key(self, *request: object) -> bytes:

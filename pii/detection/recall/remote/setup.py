@@ -4,31 +4,11 @@ import math
 import os
 import re
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from pii.base import keychain
 from pii.base.errors import InputError
-from pii.base.settings import load_settings
+from pii.base.settings import Remote, load_settings
 from pii.detection.recall.remote.address import Address, parse_address
-
-
-class Remote(StrEnum):
-    """Also the name of its key in the keyring."""
-
-    SERVICE = "service"
-    LLM = "llm"
-
-    @property
-    def noun(self) -> str:
-        return "PII service" if self is Remote.SERVICE else "LLM server"
-
-    @property
-    def address_variable(self) -> str:
-        return "PII_ADDR" if self is Remote.SERVICE else "LLM_URL"
-
-    @property
-    def key_variable(self) -> str:
-        return "PII_API_KEY" if self is Remote.SERVICE else "LLM_API_KEY"
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,12 @@ from pii.base.findings import (
     HoldReason,
     PiiType,
 )
+from pii.base.settings import Remote
 from pii.base.tokens import TOKEN
-from pii.detection.examiner import SERVICE_PREFIX, Block, Context
+from pii.detection.examiner import SERVICE_PREFIX, Context, Segments
 from pii.detection.recall.remote.examiner import RemoteExaminer
 from pii.detection.recall.remote.http import Link, Pulse, Server, once
-from pii.detection.recall.remote.setup import Remote, Setup, configured, find_key
+from pii.detection.recall.remote.setup import Setup, configured, find_key
 from pii.detection.recall.service import calls, wire
 from pii.detection.recall.service.calls import Result
 from pii.detection.recall.service.chunking import Chunk, JoinedBlock
@@ -69,7 +70,7 @@ class ServiceExaminer(RemoteExaminer):
         """`adopt` gets the service's tokens before any finding that they stand for is returned."""
         self._scope, self._verify, self._adopt = scope, verify, adopt
 
-    def verify(self, blocks: Sequence[Block], context: Context) -> list[Detection]:
+    def verify(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         """The service has verified each chunk as part of sterilizing it."""
         return [Detection([], [], []) for _ in blocks]
 
@@ -88,7 +89,9 @@ class ServiceExaminer(RemoteExaminer):
         self._engine = server.look_up("/health", pulse).headers.get(wire.ENGINE_HEADER, "")
         return server
 
-    def _read(self, blocks: Sequence[Block], context: Context, only_names: bool) -> list[Detection]:
+    def _read(
+        self, blocks: Sequence[Segments], context: Context, only_names: bool
+    ) -> list[Detection]:
         server = self.reach(context.pulse)
         scope, verify = self._scope, self._verify and not only_names
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pii.base.chunks import cut, cut_point
 from pii.base.segments import Role, Segment
-from pii.detection.examiner import Block
-from pii.detection.recall.passages import Place, is_for_model
+from pii.detection.examiner import Segments
+from pii.detection.recall.passages import SegmentRange, is_for_model
 
 _LABELLED = 80  # a longer value explains itself without its hint
 _SEAM = 300
@@ -21,7 +21,7 @@ class Chunk(NamedTuple):
 class JoinedBlock:
     """A text file's block is its text, unchanged. Other segments stand apart, each only once."""
 
-    def __init__(self, block: Block) -> None:
+    def __init__(self, block: Segments) -> None:
         self._block = block
         self._starts: list[int] = []
         self._copies: list[list[int]] = []
@@ -58,7 +58,7 @@ class JoinedBlock:
                 yield Chunk(start, text)
             start += len(text)
 
-    def places(self, start: int, end: int) -> Iterator[Place]:
+    def places(self, start: int, end: int) -> Iterator[SegmentRange]:
         """Where a span of the text stands in the block. One across segments has a part in each."""
         for index in range(max(0, bisect_right(self._starts, start) - 1), len(self._starts)):
             at, copies = self._starts[index], self._copies[index]
@@ -66,7 +66,7 @@ class JoinedBlock:
                 break
             first, last = max(start - at, 0), min(end - at, len(self._block[copies[0]].text))
             if first < last:
-                yield from (Place(segment, first, last) for segment in copies)
+                yield from (SegmentRange(segment, first, last) for segment in copies)
 
     def _seam(self, at: int) -> Chunk:
         start = cut_point(self.text, max(0, at - 2 * _SEAM), max(0, at - _SEAM))

@@ -11,7 +11,7 @@ from tests.support.window import open_dialog
 def standing(user):
     job = user.page.job
     items = {item.path: (item.status, item.reason) for item in job.now.listing.by_id.values()}
-    return items, job.round.readings, job.round.bound, job.now.next_undo
+    return items, job.round.readings, job.round.leak_limit, job.now.next_undo
 
 
 def work_the_queue(user):
@@ -46,7 +46,7 @@ def work_the_queue(user):
 def clear_a_false_alarm(user):
     user.show_item("agenda")
     user.press("N", "Shift+K")
-    assert open_dialog().reach.text() == "This changes 3 places in 3 items."
+    assert open_dialog().impact.text() == "This changes 3 places in 3 items."
     user.press("Return")
     assert user.texts[1] == "The Harbour Board meets on Monday.\n"
 
@@ -57,7 +57,7 @@ def hide_a_missed_name(user):
     assert user.page.focus.target.text == "Kestrel"
     user.press("Shift+H")
     user.type("or")
-    assert open_dialog().reach.text() == "This changes 3 places in 2 items."
+    assert open_dialog().impact.text() == "This changes 3 places in 2 items."
     user.press("Return")
     assert "about [PII_ORG_" in user.texts[1]
 
@@ -69,7 +69,7 @@ def read_a_sample(user):
     for path in drawn:
         assert user.selected == [path]
         user.press("C")
-        bounds.append(user.page.job.round.bound)
+        bounds.append(user.page.job.round.leak_limit)
     assert bounds == [4, 3, 2, 1, 0]
     assert "5 of 5 read, 0 leaking. At most 0 of 5" in user.page.verdict.sample.text()
 

@@ -10,10 +10,10 @@ from app.window.review.policy import PolicyDialog
 from app.window.review.release import ReleaseDialog
 from pii.base.findings import PiiType
 from pii.base.policy import load_policy
-from pii.review.caveats import caveats
-from pii.review.forget import forget_job
+from pii.front.stores import forget_job
+from pii.job.upgrade import RUN_AGAIN
+from pii.review.release.unread import caveats
 from pii.run.locate import require_job
-from pii.run.upgrade import RUN_AGAIN
 from pii.stores.workspace import Workspace
 from tests.support.desks import reviewed
 from tests.support.jobs import ScriptedExaminer, sanitize, write_files

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from app.window.kit.dialogs import Message
 from app.window.remote.consent import PLAIN_HTTP, ask_before_run
+from pii.base.jobs import Mode
 from pii.base.settings import change_settings, load_settings
-from pii.base.status import Mode
 from tests.support.window import open_dialog
 
 

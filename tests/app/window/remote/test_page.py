@@ -6,8 +6,7 @@ from app.window.kit.dialogs import Message
 from app.window.remote.consent import PLAIN_HTTP
 from app.window.remote.page import BackendPage
 from pii.base.errors import InputError
-from pii.base.settings import Settings, load_settings
-from pii.detection.recall.remote.setup import Remote
+from pii.base.settings import Remote, Settings, load_settings
 from tests.support.jobs import snapshot
 from tests.support.servers import KEY, Answer, ScriptedService, completion, proposing
 from tests.support.window import open_dialog, settle

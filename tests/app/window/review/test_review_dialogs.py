@@ -12,10 +12,10 @@ from app.window.review.restore import RestoreDialog
 from app.window.review.sample import DrawDialog
 from app.window.review.search import SearchDialog
 from app.window.review.values import ValuesView
+from pii.base.decisions import Hide, Keep
 from pii.base.findings import PiiType
 from pii.base.policy import Policy, load_policy
 from pii.run.locate import find_job
-from pii.stores.decisions import Hide, Keep
 from tests.support.desks import other_machine, reviewed
 from tests.support.window import settle, themed  # noqa: F401
 
@@ -146,7 +146,7 @@ def test_a_release_of_an_open_review_needs_the_override(job, qtbot, tmp_path):
 
 
 def test_export_import_and_forget(job, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr("pii.review.sealed.SCRYPT_COST", 16)
+    monkeypatch.setattr("pii.review.handover.sealed.SCRYPT_COST", 16)
     window = QWidget()
     qtbot.addWidget(window)
     export = opened(qtbot, ExportDialog(window, job.desk))

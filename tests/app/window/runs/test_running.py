@@ -10,9 +10,8 @@ from app.window.commands import Command
 from app.window.review.policy import PolicyDialog
 from app.window.runs.choices import choices_of, first_choices, plan_for
 from app.window.work.engine import Activity
-from pii.base.status import Mode, Status
-from pii.run.progress import Phase
-from pii.stores.records import JobKind
+from pii.base.jobs import JobKind, Mode, Status
+from pii.base.progress import Phase
 from tests.support.jobs import Output, sanitize, snapshot, write_files
 from tests.support.manifests import manifest_fields, write_manifest
 from tests.support.models import no_models  # noqa: F401

@@ -9,7 +9,7 @@ from app.window.settings.dialog import SettingsDialog
 from pii.base.errors import CancelledError, NoModelError
 from pii.base.settings import load_settings
 from pii.detection.recall.catalog import Model, catalog
-from pii.detection.recall.install import Installed
+from pii.detection.recall.installing.install import Installed
 from tests.support.jobs import write_files
 from tests.support.models import (
     HUB_MODEL,

@@ -61,7 +61,7 @@ def test_boxes_are_found_and_drawn_and_a_picture_is_kept(user, pages):
     assert not is_red()
     QTest.mouseClick(canvas.viewport(), left, pos=at(canvas, 0.82, 0.82))
     user.press("Shift+K")
-    assert open_dialog().reach.text() == "This changes 1 place in 1 item."
+    assert open_dialog().impact.text() == "This changes 1 place in 1 item."
     user.press("Return")
     assert is_red()
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from app.window.viewer.offsets import LONGEST_LINE, ShownText
 from app.window.viewer.pane import Pane
 from app.window.viewer.sheet import Column
-from pii.formats.pieces import PIECE_CHARS
+from pii.formats.shared.pieces import PIECE_CHARS
 from tests.support.desks import reviewed
 
 MAIL = "ines.vogt@norvane.example"

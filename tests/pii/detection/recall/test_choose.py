@@ -8,7 +8,7 @@ from pii.base.settings import change_settings
 from pii.detection.recall import checkpoint
 from pii.detection.recall.catalog import catalog, installed_model, use
 from pii.detection.recall.choose import choose_examiner, uncovered_language, worth_installing
-from pii.detection.recall.transfer import export_model, import_model
+from pii.detection.recall.installing.transfer import export_model, import_model
 from tests.support.models import no_models  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("no_models")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pii.base.segments import Role, Segment
 from pii.detection.recall.passages import pack
-from pii.detection.recall.reader import batches, windows
+from pii.detection.recall.running.reader import batches, windows
 
 PIECES = [
     "Ines",

@@ -3,7 +3,7 @@
 import pytest
 
 from pii.base.findings import PiiType
-from pii.base.status import Mode
+from pii.base.jobs import Mode
 from tests.benchmarks.quality import Tally
 from tests.support.generated import documents
 from tests.support.jobs import sanitize, write_files

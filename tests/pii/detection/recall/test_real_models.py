@@ -12,8 +12,8 @@ from pii.base.findings import Detector, HoldReason, PiiType
 from pii.base.segments import Role, Segment
 from pii.detection.examiner import Context
 from pii.detection.recall.catalog import installed_model
-from pii.detection.recall.spans import SpanExaminer
-from pii.detection.recall.transfer import export_model, import_model
+from pii.detection.recall.installing.transfer import export_model, import_model
+from pii.detection.recall.running.spans import SpanExaminer
 from tests.support.models import (
     BACKBONE,
     gliner_checkpoint,

@@ -9,9 +9,11 @@ from reportlab.graphics.barcode import qrencoder
 
 from pii.base.errors import ItemError
 from pii.base.paths import RESOURCES
-from pii.formats import image, registry
-from pii.formats.document import Box, Budget, Edits
+from pii.base.pictures import Box
+from pii.formats import image
 from pii.formats.image import frames, models
+from pii.formats.shared import registry
+from pii.formats.shared.document import Budget, Edits
 from tests.support.pictures import (
     RED,
     hiding,

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pii.formats import registry
 from pii.formats.image import models
 from pii.formats.image.words import Quad, Word, compose
+from pii.formats.shared import registry
 from tests.support.pictures import lettered, saved, text_of
 
 CARD = "4111 1111 1111 1111"

@@ -4,12 +4,13 @@ import email.policy
 import struct
 from email.message import EmailMessage
 
+import compressed_rtf
 import pytest
 
+from pii.base.errors import ItemError
 from pii.base.findings import PiiType
 from pii.base.segments import Role
-from pii.formats import compound_writer
-from pii.formats.mail.packed_rtf import unpack_rtf
+from pii.formats.shared import compound_writer
 from tests.support.office import docx, paragraph
 from tests.support.planted import sanitize, zipped
 
@@ -173,12 +174,23 @@ def test_an_outlook_message_becomes_mime():
     assert mail["Cc"].addresses[0].display_name.startswith("[PII_")
 
 
-def test_compressed_rtf_refers_back_to_the_preset_and_to_itself():
-    def reference(offset, length):
-        return (offset << 4 | length - 2).to_bytes(2)
+def test_a_body_in_compressed_rtf_is_read_and_a_damaged_one_is_refused():
+    def message(packed):
+        return compound_writer.pack(properties(32, x0037="Offer", x1009=packed))
 
-    runs = b"\x31" + reference(0, 6) + b" ab" + reference(214, 6) + reference(222, 2)
-    assert unpack_rtf(struct.pack("<II4sI", 0, 0, b"LZFu", 0) + runs) == rb"{\rtf1 abababab"
+    packed = compressed_rtf.compress(rb"{\rtf1 Zorvathrtf abababab}")
+    result = sanitize(message(packed), "offer.msg")
+    assert result.places == {"rtf"} and " abababab" in result.text
+    with pytest.raises(ItemError):
+        sanitize(message(packed[:-4]), "offer.msg")
+
+
+def test_an_attachment_gets_a_name_that_windows_accepts():
+    mail = EmailMessage()
+    mail["From"] = "a@example.com"
+    mail.add_attachment("Hello", filename="con.a?b.txt")
+    copy = parsed(sanitize(mail.as_bytes(), "a.eml").copy)
+    assert [part.get_filename() for part in copy.iter_attachments()] == ["_con.a_b.txt"]
 
 
 def test_hidden_message_ids_are_valid_and_hold_a_thread_together():

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pii.base.errors import NoTextError
-from pii.formats import registry
-from pii.formats.document import Edits
+from pii.formats.shared import registry
+from pii.formats.shared.document import Edits
 from tests.support.planted import sanitize
 
 EMBEDDED = base64.b64encode(b"Zorvathdata").decode()

@@ -7,7 +7,7 @@ from lxml import etree
 
 from pii.base.errors import ItemError
 from pii.base.segments import Role
-from pii.formats import registry
+from pii.formats.shared import registry
 from tests.support import jobs
 from tests.support.planted import edits_for, sanitize, unzipped, zipped
 

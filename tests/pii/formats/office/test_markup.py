@@ -7,9 +7,9 @@ import pytest
 
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Role
-from pii.formats import registry
-from pii.formats.document import Edits
 from pii.formats.office import package
+from pii.formats.shared import registry
+from pii.formats.shared.document import Edits
 from tests.support.jobs import sanitize as run
 from tests.support.jobs import write_files
 from tests.support.office import (
@@ -183,6 +183,6 @@ def test_a_copy_with_a_part_that_does_not_parse_is_not_published(data, broken, m
 def test_a_nested_part_that_was_xml_has_to_stay_xml(monkeypatch):
     data = docx(paragraph("Text"), {"word/chunk.txt": "<p>Zorvath</p>"})
     document = registry.read(data, "a.docx")
-    monkeypatch.setattr("pii.formats.nested.Child.write", lambda *_: b"<p><PERSON_1></p>")
+    monkeypatch.setattr("pii.formats.shared.nested.Child.write", lambda *_: b"<p><PERSON_1></p>")
     with pytest.raises(ItemError, match="not be valid XML"):
         registry.write(data, document, Edits({1: [Replacement(0, 7, "<PERSON_1>")]}))

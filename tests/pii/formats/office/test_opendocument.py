@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 
 from pii.base.errors import ItemError
-from pii.formats import registry
+from pii.formats.shared import registry
 from tests.support.office import find, opendocument, xml
 from tests.support.planted import PLANTED, sanitize
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pii.formats import registry
 from pii.formats.office.references import Area, areas
+from pii.formats.shared import registry
 from pii.run import reading
 from tests.pii.review.test_places import hide_here
 from tests.support.desks import reviewed

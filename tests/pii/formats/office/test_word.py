@@ -11,8 +11,8 @@ from PIL import Image
 from pii.base.errors import ItemError
 from pii.base.findings import PiiType
 from pii.base.segments import Role
-from pii.formats import compound_writer, registry
-from pii.formats.document import Edits
+from pii.formats.shared import compound_writer, registry
+from pii.formats.shared.document import Edits
 from tests.support.office import assert_whole, docx, find, paragraph, relations, row, xlsx, xml
 from tests.support.planted import sanitize, unzipped, zipped
 

@@ -1,8 +1,8 @@
 import pytest
 
 from pii.base.segments import Replacement, Role
-from pii.formats import registry
-from pii.formats.document import Edits
+from pii.formats.shared import registry
+from pii.formats.shared.document import Edits
 from tests.support.office import assert_whole, find, relations, row, xlsx, xml
 from tests.support.planted import PLANTED, sanitize, unzipped
 

@@ -9,14 +9,16 @@ from pypdf.generic import RectangleObject
 
 from pii.base.errors import ItemError
 from pii.base.findings import PiiType
-from pii.formats import pdf, registry
-from pii.formats.document import Box, Edits
+from pii.base.pictures import Box
+from pii.formats import pdf
 from pii.formats.image import models
 from pii.formats.image.words import Quad
 from pii.formats.pdf import source
 from pii.formats.pdf.glyphs import group_words, make_word, read_glyphs
 from pii.formats.pdf.page import open_page
 from pii.formats.pdf.writer import CopyWriter
+from pii.formats.shared import registry
+from pii.formats.shared.document import Edits
 from tests.support import pdfs
 from tests.support.pdfs import annotate, both, changed, drawn, operators, typed
 from tests.support.pictures import TOKEN, hiding, lettered, saved, seen_in, text_of

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 from reportlab.graphics.barcode import code128, qr
 
-from pii.formats import registry
 from pii.formats.pdf.reading import UNSEEN_NOTE
+from pii.formats.shared import registry
 from tests.support import pdfs
 from tests.support.pdfs import annotate, both, changed, drawn, operators, placed, typed
 from tests.support.pictures import RED, hiding, lettered, red_pixels, seen_in, text_of, with_face

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement
 from pii.formats import trajectory
-from pii.formats.document import Edits
+from pii.formats.shared.document import Edits
 from pii.formats.trajectory.turns import Turn, Voice, turn_of, where_of
 from tests.support.trajectories import PICTURE, session_files
 

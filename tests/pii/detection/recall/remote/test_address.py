@@ -3,8 +3,9 @@
 import pytest
 
 from pii.base.errors import InputError
+from pii.base.settings import Remote
 from pii.detection.recall.remote.address import parse_address
-from pii.detection.recall.remote.setup import Remote, server_address
+from pii.detection.recall.remote.setup import server_address
 
 
 @pytest.mark.parametrize(

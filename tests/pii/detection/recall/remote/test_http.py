@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from app.cli.root import execute
+from pii.base.progress import Monitor
 from pii.base.settings import change_settings
 from pii.detection.recall.remote.address import Address
-from pii.run.progress import Monitor
 from tests.support.jobs import snapshot
 from tests.support.servers import KEY, Answer, ScriptedService
 

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from pii.base.errors import InputError, RecallError
-from pii.base.status import Mode
+from pii.base.jobs import Mode
 from pii.detection.recall import service as client
 from pii.detection.recall.remote.http import RETRY_SECONDS
-from pii.run.restore import restore_file
+from pii.review.restore import restore_file
 from tests.support.jobs import sanitize, snapshot, write_files
 from tests.support.servers import KEY, Answer, closed_port
 

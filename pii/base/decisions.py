@@ -1,0 +1,116 @@
+"""These types describe what a reviewer can decide. `stores/decisions.py` keeps them."""
+
+import secrets
+
+from msgspec import Struct, field
+
+from pii.base.findings import HoldReason, PiiType
+from pii.base.pictures import Box
+
+
+class Subject(Struct, frozen=True):
+    """An item, as it was when the reviewer saw it."""
+
+    item: str
+    digest: str
+
+
+class Place(Struct, frozen=True):
+    subject: Subject
+    block: int
+    segment: int
+    start: int
+    end: int
+    key: str = ""  # of the content whose segments these offsets are into
+
+
+class Hide(Struct, frozen=True, tag_field="action"):
+    text: str
+    type: PiiType
+    place: Place | None = None
+    everywhere: bool = True
+
+
+class Keep(Struct, frozen=True, tag_field="action"):
+    text: str
+    place: Place | None = None
+    everywhere: bool = True
+
+
+class Retype(Struct, frozen=True, tag_field="action"):
+    text: str
+    type: PiiType
+    place: Place | None = None
+    everywhere: bool = True
+
+
+class KeepPicture(Struct, frozen=True, tag_field="action"):
+    picture: str
+    subject: Subject
+    everywhere: bool = False
+
+
+class DrawBox(Struct, frozen=True, tag_field="action"):
+    box: Box
+    subject: Subject
+    words: list[Hide] = []  # the text under it, so that the stored text loses it too
+    key: str = ""  # as in a Place
+
+
+class Approval(Struct, frozen=True):
+    """What the reviewer saw. It lapses when less is hidden, or for a new kind of doubt."""
+
+    subject: Subject
+    hidden: list[list[tuple[int, int, int]]]  # for each block: segment, start, end
+    reasons: frozenset[HoldReason]
+    kept_pictures: frozenset[str]
+    boxes: list[Box] = []
+    key: str = ""  # as in a Place
+    name: str = ""  # the item's sanitized path
+    unopened: bool = False  # the reviewer had not had its text before them
+
+
+class Approve(Struct, frozen=True, tag_field="action"):
+    approvals: list[Approval]
+
+
+class Reject(Struct, frozen=True, tag_field="action"):
+    subjects: list[Subject]
+
+
+class Quarantine(Struct, frozen=True, tag_field="action"):
+    subjects: list[Subject]
+    conflict: bool = False  # an import found that two reviewers disagree about them
+
+
+class SampleMark(Struct, frozen=True, tag_field="action"):
+    """What the reviewer made of a drawn item. One that leaks is quarantined by this."""
+
+    draw: str
+    leaking: bool
+    seen: Approval
+
+
+TextAction = Hide | Keep | Retype
+Action = TextAction | KeepPicture | DrawBox | Approve | Reject | Quarantine | SampleMark
+
+
+def subjects(action: Action) -> list[Subject]:
+    """The items that an action names."""
+    match action:
+        case Approve():
+            return [approval.subject for approval in action.approvals]
+        case Reject() | Quarantine():
+            return action.subjects
+        case SampleMark():
+            return [action.seen.subject]
+        case KeepPicture() | DrawBox():
+            return [action.subject]
+        case _:
+            return [action.place.subject] if action.place else []
+
+
+class Decision(Struct, frozen=True):
+    action: Action
+    note: str = ""
+    id: str = field(default_factory=lambda: secrets.token_hex(8))

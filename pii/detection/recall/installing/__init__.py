@@ -1,0 +1,1 @@
+"""This package downloads, builds, exports and imports the files of a model."""

@@ -1,0 +1,86 @@
+"""A format reads a file into a `Document`, and writes the copy from that and its `Edits`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from msgspec import Struct
+
+from pii.base.errors import ItemError
+from pii.base.pictures import Box, Picture
+from pii.base.segments import Nested, Replacement, Segment, splice
+
+MAX_NESTING = 8
+MAX_IN_MEMORY_BYTES = 256 << 20
+MAX_UNPACKED_BYTES = 2 << 30
+
+
+class LimitError(ItemError):
+    """A limit that holds for a file with all that is nested in it, so all of it is refused."""
+
+
+class Document(Struct, frozen=True, array_like=True):
+    format: str  # the name under which its format is registered
+    segments: list[Segment]
+    layout: bytes = b""  # the format's own notes for `write`, such as OCR word boxes
+    unread: list[str] = []  # parts left out of the copy, each named; any quarantines the item
+    notes: list[str] = []  # what the copy loses, in fixed words that quote nothing of the file
+    pages: list[str] = []  # titles of the pages and pictures that the page view can show
+    pictures: list[Picture] = []
+    suffix: str = ""  # appended to the copy's name when the copy is of another format
+    encoding: str = ""  # of the copy, for a format in `registry.SPLICED`
+    nested: list[Nested] = []  # each file comes before those that are inside it
+
+
+class Edits(Struct, frozen=True):
+    """What to change in a document."""
+
+    replacements: dict[int, list[Replacement]] = {}  # by segment; in order, not overlapping
+    kept_pictures: frozenset[str] = frozenset()
+    boxes: list[Box] = []  # drawn by a reviewer
+
+    def text_of(self, document: Document, index: int) -> str:
+        return splice(document.segments[index].text, self.replacements.get(index, ()))
+
+
+@dataclass
+class Budget:
+    """The limits of one file, shared by everything that is nested in it."""
+
+    unpacked_bytes: int = 0
+    depth: int = 0
+    # Only a quick sample of its own text is wanted: no nested files, no OCR, and no copy later.
+    skims: bool = False
+
+    def unpack(self, size: int) -> None:
+        self.unpacked_bytes += size
+        if self.unpacked_bytes > MAX_UNPACKED_BYTES:
+            raise LimitError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+
+
+class Format(Protocol):
+    """A module of `pii.formats`. Its errors are ItemErrors that quote nothing of the file.
+
+    Two more functions are optional:
+    - `read_back(copy, document) -> list[Segment]`: all the text in a written copy, where reading
+      it with `read` would be too little or too slow.
+    - `show_page(data, document, edits, page) -> PageView`: for a document with `pages`.
+    """
+
+    def read(self, data: bytes, name: str, budget: Budget) -> Document: ...
+
+    def write(self, data: bytes, document: Document, edits: Edits) -> bytes: ...
+
+
+class PageView(Struct, frozen=True):
+    """One page for the reviewer, as PNG images of the same size."""
+
+    original: bytes
+    sanitized: bytes
+    boxes: list[tuple[Box, int, Replacement]]  # each with its segment and replacement
+
+
+def plain_text(segments: Sequence[Segment], texts: Sequence[str]) -> str:
+    """`texts`, one for each segment, joined as the format laid them out."""
+    joined = "".join(s.lead + text for s, text in zip(segments, texts, strict=True))
+    return joined[len(segments[0].lead) :] if segments else ""

@@ -1,0 +1,230 @@
+"""This module decodes the strings and numbers of JSON text, and records where each one stands."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from pii.base.errors import ItemError
+from pii.base.segments import Replacement, Role, encodable, splice
+from pii.formats.shared import deltas
+
+MAX_DEPTH = 200
+
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*+:)?|(-?[0-9][0-9.eE+-]*+)|([][{},])', re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u\w{4}|.)", re.DOTALL)
+_OPENING = re.compile(r"\s*+[\[{]")
+_EMBEDDED = re.compile(r'\{\s*+"')
+_LINE = re.compile(r"([^\n]+)")
+_EVENT_LINE = re.compile(r'(?:[^\n{]*?\bdata: ?(?=\{"))?([^\n]+)')
+_DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
+# Each failed parse costs the length of the string, so the tries are counted.
+_MAX_FALSE_STARTS = 20
+# In {"key": "password", "value": "..."} the sibling says what the value is.
+_LABEL_KEYS = frozenset({"key", "name", "label", "field", "header", "param", "variable"})
+_VALUE_KEYS = frozenset({"value", "val", "values", "currentvalue", "initialvalue", "stringvalue"})
+
+Quotes = tuple[tuple[int, int], ...]
+
+
+class Leaf(Struct, gc=False):
+    text: str
+    role: Role
+    path: str  # of the object or array that holds it
+    hint: str
+    line: int  # in JSON Lines, else 0
+    # The strings that it lies in, outermost first, each as a span of the one before it, decoded.
+    quotes: Quotes
+    offset: int  # where `text` starts in the innermost of those
+
+
+@dataclass(slots=True)
+class _Container:
+    path: str
+    hint: str
+    key: str | None = None
+    index: int = 0
+    label: str = ""
+    values: list[Leaf] = field(default_factory=list)
+
+    def child_path(self) -> str:
+        if self.key is None:
+            return f"{self.path}[{self.index}]"
+        return f"{self.path}.{self.key[:80]}" if self.path else self.key[:80]
+
+    def child_hint(self) -> str:
+        if self.key is None or (self.hint and self.key.lower() in _VALUE_KEYS):
+            return self.hint
+        return self.key
+
+
+def leaves(text: str) -> list[Leaf] | None:
+    """The leaves of JSON or JSON Lines, in order. None if the text is neither.
+
+    Lines of JSON Lines that do not parse are leaves of plain text.
+    """
+    walk = _Walk()
+    if is_json(text):
+        walk.value(text, 0, len(text), (), _Container("", ""), 0)
+        return walk.leaves
+    plain_from = counted = 0
+    number = 1
+    for line in (_EVENT_LINE if deltas.is_streamed(text) else _LINE).finditer(text):
+        if is_json(line[1]):
+            start, end = line.span(1)
+            walk.plain(text[plain_from:start], plain_from, (), "", "")
+            number += text.count("\n", counted, start)
+            walk.line, counted, plain_from = number, start, end
+            walk.value(text, start, end, (), _Container("", ""), 0)
+            walk.line = number + 1
+    if not plain_from:
+        return None
+    walk.plain(text[plain_from:], plain_from, (), "", "")
+    return walk.leaves
+
+
+def is_json(text: str) -> bool:
+    """Whether the text is one JSON object or array."""
+    opening = _OPENING.match(text)
+    end = _end_of_value(text, opening.end() - 1) if opening else None
+    return end is not None and not text[end:].strip()
+
+
+def rewrite(text: str, changes: Iterable[tuple[Leaf, list[Replacement]]]) -> str:
+    """Splice replacements into their leaves, escaped as each needs. All other characters stay."""
+    places = _Places(text)
+    outermost = []
+    for leaf, replacements in changes:
+        if leaf.role is Role.DATA:
+            # A number that holds a token has to become a string.
+            replacements = [Replacement(0, len(leaf.text), f'"{splice(leaf.text, replacements)}"')]
+        outermost += [places.outermost(leaf, replacement) for replacement in replacements]
+    return splice(text, sorted(outermost, key=lambda replacement: replacement.start))
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.leaves: list[Leaf] = []
+        self.line = 0
+
+    def value(
+        self, text: str, start: int, end: int, quotes: Quotes, outer: _Container, depth: int
+    ) -> None:
+        stack: list[_Container] = []
+        top = outer
+        for token in _TOKEN.finditer(text, start, end):
+            mark = token[4]
+            if mark is None:
+                self._scalar(token, quotes, top, depth + len(stack))
+            elif mark == ",":
+                top.index += 1
+            elif mark in "{[":
+                path = top.child_path() if stack else outer.path
+                stack.append(top)
+                top = _Container(path, top.child_hint())
+                if depth + len(stack) > MAX_DEPTH:
+                    raise _too_deep()
+            else:
+                for leaf in top.values if top.label else ():
+                    leaf.hint = top.label
+                top = stack.pop()
+
+    def plain(self, text: str, offset: int, quotes: Quotes, path: str, hint: str) -> None:
+        if text and (hint in deltas.KEYS or not text.isspace()):
+            self.leaves.append(Leaf(text, Role.TEXT, path, hint, self.line, quotes, offset))
+
+    def _scalar(self, token: re.Match[str], quotes: Quotes, top: _Container, depth: int) -> None:
+        first = len(self.leaves)
+        if token[3]:
+            place = (self.line, quotes, token.start())
+            self.leaves.append(Leaf(token[3], Role.DATA, top.path, top.child_hint(), *place))
+        else:
+            text, inner = _decode(token[1]), (*quotes, token.span(1))
+            if token[2]:
+                top.key = text
+                self.leaves.append(Leaf(text, Role.KEY, top.path, "", self.line, inner, 0))
+                return
+            self._string(text, inner, top, depth)
+            if top.key and top.key.lower() in _LABEL_KEYS:
+                top.label = f"{top.label} {text[:80]}".lstrip() if text != top.label else text
+        if top.key and top.key.lower() in _VALUE_KEYS:
+            top.values += self.leaves[first:]
+
+    def _string(self, text: str, quotes: Quotes, top: _Container, depth: int) -> None:
+        hint, position = top.child_hint(), 0
+        if "{" in text or "[" in text:
+            for start, end in _embedded_json(text):
+                self.plain(text[position:start], position, quotes, top.path, hint)
+                self.value(text, start, end, quotes, _Container(top.child_path(), hint), depth)
+                position = end
+        self.plain(text[position:], position, quotes, top.path, hint)
+
+
+class _Places:
+    """Turns offsets in decoded strings into offsets in the text that they were written in."""
+
+    def __init__(self, text: str) -> None:
+        self._decoded: dict[Quotes, str] = {(): text}
+        self._mappers: dict[Quotes, Callable[[int], int]] = {}
+
+    def outermost(self, leaf: Leaf, replacement: Replacement) -> Replacement:
+        start, end = leaf.offset + replacement.start, leaf.offset + replacement.end
+        token = replacement.token
+        for depth in range(len(leaf.quotes), 0, -1):
+            written_at = self._mapper(leaf.quotes[:depth])
+            start, end = written_at(start), written_at(end)
+            token = json.dumps(token, ensure_ascii=False)[1:-1]
+        return Replacement(start, end, token)
+
+    def _written(self, quotes: Quotes) -> str:
+        outer = quotes[:-1]
+        if outer not in self._decoded:
+            self._decoded[outer] = _decode(self._written(outer))
+        start, end = quotes[-1]
+        return self._decoded[outer][start:end]
+
+    def _mapper(self, quotes: Quotes) -> Callable[[int], int]:
+        if quotes not in self._mappers:
+            ends, shifts = [0], [quotes[-1][0] + 1]
+            for escape in _ESCAPE.finditer(self._written(quotes)):
+                shifts.append(shifts[-1] + len(escape[0]) - 1)
+                ends.append(quotes[-1][0] + escape.end() - shifts[-1])
+            self._mappers[quotes] = lambda at: at + shifts[bisect_right(ends, at) - 1]
+        return self._mappers[quotes]
+
+
+def _decode(written: str) -> str:
+    if "\\" not in written:
+        return written[1:-1]
+    text: str = _DECODER.decode(written)
+    return encodable(text)
+
+
+def _embedded_json(text: str) -> Iterator[tuple[int, int]]:
+    """A string that is JSON as a whole, or the objects between its tags or sentences."""
+    if is_json(text):
+        yield 0, len(text)
+        return
+    position = false_starts = 0
+    while false_starts < _MAX_FALSE_STARTS and (opening := _EMBEDDED.search(text, position)):
+        if end := _end_of_value(text, opening.start()):
+            yield opening.start(), end
+        else:
+            false_starts += 1
+        position = end or opening.end()
+
+
+def _end_of_value(text: str, start: int) -> int | None:
+    try:
+        return _DECODER.raw_decode(text, start)[1]
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        return None
+
+
+def _too_deep() -> ItemError:
+    return ItemError(f"its JSON is nested more than {MAX_DEPTH} levels deep")

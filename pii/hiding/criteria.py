@@ -1,0 +1,111 @@
+"""The criteria hold everything that says what to hide, apart from a block's own findings.
+
+They consist of the policy, the reviewer's decisions, and the texts that recur from elsewhere.
+"""
+
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from pii.base.decisions import Decision, Hide, Keep, Retype, TextAction
+from pii.base.findings import DropReason, PiiType, RecurringText
+from pii.base.policy import Policy, Preset
+from pii.detection.allow import AllowList
+from pii.detection.terms import TermFinder
+from pii.hiding.recurring import RecurringFinder
+
+
+class TextDecision(NamedTuple):
+    """A decision about text. Where two disagree, the one with the higher number holds."""
+
+    number: int
+    action: TextAction
+
+
+class Criteria:
+    """Its finders are built on first use, so a new one is cheap to send to another process."""
+
+    def __init__(
+        self,
+        preset: Preset,
+        policy: Policy,
+        wide: Sequence[RecurringText] = (),
+        long_items: Mapping[str, Sequence[RecurringText]] | None = None,
+    ) -> None:
+        self.preset = preset
+        self.policy = policy
+        self.declared = policy.declared()
+        self.allow = AllowList(policy.allow)
+        self.wide = RecurringFinder(wide)
+        # A content of one block finds its own recurring texts. A longer one is given them.
+        self._long_items = {
+            id: RecurringFinder(recurring) for id, recurring in (long_items or {}).items()
+        }
+        self.hidden: dict[str, tuple[int, PiiType]] = {}
+        self.kept: dict[str, int] = {}
+        self.retyped: dict[str, tuple[int, PiiType]] = {}
+
+    def with_decisions(self, decisions: Iterable[Decision]) -> "Criteria":
+        """A copy that also holds the decisions that apply everywhere."""
+        criteria = copy.copy(self)
+        criteria.hidden, criteria.kept, criteria.retyped = {}, {}, {}
+        for finder in ("hidden_finder", "kept_finder"):
+            criteria.__dict__.pop(finder, None)
+        for number, decision in enumerate(decisions):
+            match decision.action:
+                case Hide(text, type, everywhere=True):
+                    criteria.hidden[text] = number, type
+                    criteria.kept.pop(text, None)
+                    criteria.retyped.pop(text, None)
+                case Keep(text, everywhere=True):
+                    criteria.kept[text] = number
+                case Retype(text, type, everywhere=True):
+                    criteria.retyped[text] = number, type
+        return criteria
+
+    def with_recurring(self, content: str, recurring: Sequence[RecurringText]) -> "Criteria":
+        """A copy for one content that was examined after these criteria were made."""
+        criteria = copy.copy(self)
+        criteria._long_items = {content: RecurringFinder(recurring)}
+        return criteria
+
+    def of_item(self, content: str) -> RecurringFinder:
+        return self._long_items.get(content) or RecurringFinder(())
+
+    def type_that_is_on(self, type: PiiType, also: Sequence[PiiType]) -> PiiType:
+        """Switching firms off must not uncover a person whom the model half took for a firm."""
+        return next((one for one in (type, *also) if one not in self.policy.off), type)
+
+    def objection(self, value: str, type: PiiType) -> DropReason | None:
+        if type in self.policy.off:
+            return DropReason.TYPE_OFF
+        return DropReason.ALLOWED if self.allow and self.allow.allows(value, type) else None
+
+    def counts(self, recurring: RecurringText, segment: int = 0) -> bool:
+        """A text stops recurring when the value that it comes from is allowed or kept."""
+        type = (
+            self.type_that_is_on(recurring.type, recurring.also)
+            if recurring.also
+            else recurring.type
+        )
+        return recurring.origin not in self.kept and not self.objection(recurring.origin, type)
+
+    @cached_property
+    def declared_finder(self) -> TermFinder:
+        return TermFinder(loose=self.declared)
+
+    @cached_property
+    def allowed_finder(self) -> TermFinder:
+        return TermFinder(loose=self.allow.values)
+
+    @cached_property
+    def hidden_finder(self) -> TermFinder:
+        return TermFinder(loose=self.hidden)
+
+    @cached_property
+    def kept_finder(self) -> TermFinder:
+        return TermFinder(exact=self.kept)
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: v for name, v in self.__dict__.items() if not name.endswith("_finder")}

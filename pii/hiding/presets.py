@@ -1,0 +1,119 @@
+"""The `documents` and `trajectories` presets hide text differently, in the ways defined here."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from pii.base.findings import Detector, Finding, PiiType
+from pii.base.policy import Preset
+from pii.base.segments import Role, Segment
+from pii.base.tokens import TOKEN, make_token
+from pii.detection import leftovers, rules
+from pii.detection.documentation import is_documentation
+from pii.detection.words import is_ordinary, is_technical
+from pii.hiding.placeholders import HOME, HOME_FOLDER, WRITTEN, type_name
+from pii.hiding.spans import outside
+
+_GUESSED_TYPES = frozenset({PiiType.PERSON, PiiType.ORG, PiiType.LOCATION, PiiType.OTHER})
+_BACKSLASHES = re.compile(r"\\++(?=[^\"'\s])")
+
+_STAND_INS = {type: make_token(type, 1) for type in PiiType}
+
+
+def scan(preset: Preset, segments: Sequence[Segment]) -> list[Finding]:
+    """What the preset hides beside the rules' findings, in original and in rendered text."""
+    return list(leftovers.find(segments)) if preset is Preset.TRAJECTORIES else []
+
+
+def around_tokens(
+    preset: Preset, segments: Sequence[Segment], findings: Iterable[Finding]
+) -> list[Finding]:
+    """The findings, given the token-shaped text that the input came with.
+
+    In documents it is hidden too, so that it restores as written. In trajectories it stays,
+    and so do links to public documentation.
+    """
+    findings = [f for f in findings if not _spared(segments[f.segment], f)]
+    if preset is Preset.DOCUMENTS:
+        return [*findings, *_literals(segments)]
+    tokens: dict[int, list[tuple[int, int]]] = {}
+    pieces: list[Finding] = []
+    for finding in findings:
+        text = segments[finding.segment].text
+        if is_documentation(text, finding):
+            continue
+        if finding.segment not in tokens:
+            tokens[finding.segment] = _written(text)
+        pieces += outside(finding, tokens[finding.segment], text)
+    return pieces
+
+
+def with_home_folders(
+    preset: Preset, segments: Sequence[Segment], merged: list[Finding]
+) -> list[Finding]:
+    """In trajectories, the user name of a home path takes the folders before it along."""
+    homes: dict[int, Finding] = {}
+    for index, finding in enumerate(merged if preset is Preset.TRAJECTORIES else ()):
+        segment = segments[finding.segment]
+        if finding.type in (PiiType.USERNAME, PiiType.PERSON) and segment.role is not Role.NAME:
+            start = rules.home_prefix_start(segment.text, finding)
+            before = merged[index - 1] if index else None
+            free_from = before.end if before and before.segment == finding.segment else 0
+            if start is not None and start >= free_from:
+                after = merged[index + 1] if index + 1 < len(merged) else None
+                free_to = after.start if after and after.segment == finding.segment else None
+                end = _past_backslashes(segment.text, finding, free_to)
+                homes[index] = replace(finding, start=start, end=end, detector=HOME_FOLDER)
+    in_keys = {
+        index: segments[home.segment].text[home.start : merged[index].end]
+        for index, home in homes.items()
+        if segments[home.segment].role is Role.KEY
+    }
+    # With two users' homes as `~`, two keys of an object could become one.
+    is_one_home = len(set(in_keys.values())) == 1
+    for index, home in homes.items():
+        if is_one_home or index not in in_keys:
+            merged[index] = home
+    return merged
+
+
+def stand_in(preset: Preset, finding: Finding) -> str:
+    """A token of the right shape, for looking at rendered text before numbers are given out."""
+    if preset is Preset.DOCUMENTS:
+        return _STAND_INS[finding.type]
+    if finding.detector == HOME_FOLDER:
+        return f"{HOME}/"
+    return f"<{type_name('', finding.type, finding.detector)}_1>"
+
+
+def _past_backslashes(text: str, name: Finding, free_to: int | None) -> int:
+    """A Windows home takes its next separator along, to become `~/` like any other."""
+    separator = _BACKSLASHES.match(text, name.end, len(text) if free_to is None else free_to + 1)
+    is_windows = separator and text.endswith(separator[0], 0, name.start)
+    return separator.end() if separator and is_windows else name.end
+
+
+def _spared(segment: Segment, finding: Finding) -> bool:
+    """That "Claude" is someone's name in the prose is no reason to rename a model or a tool."""
+    if not segment.fixed or finding.detector != Detector.RECURRENCE:
+        return False
+    word = segment.text[finding.start : finding.end].lower()
+    return (
+        finding.type in _GUESSED_TYPES or len(word) < 5 or is_ordinary(word) or is_technical(word)
+    )
+
+
+def _written(text: str) -> list[tuple[int, int]]:
+    if "<" not in text and "[PII_" not in text and "sid_" not in text:
+        return []
+    return [token.span() for token in WRITTEN.finditer(text)]
+
+
+def _literals(segments: Sequence[Segment]) -> list[Finding]:
+    return [
+        Finding(index, *token.span(), PiiType.OTHER, Detector.LITERAL)
+        for index, segment in enumerate(segments)
+        if "[PII_" in segment.text
+        for token in TOKEN.finditer(segment.text)
+    ]

@@ -1,0 +1,1 @@
+"""This package loads a job's state, gives out its tokens, and works out what is out of date."""

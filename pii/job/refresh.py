@@ -1,0 +1,242 @@
+"""`refresh_results` finds the contents whose result is missing or out of date, works out what is
+hidden in them, and saves that with its tokens."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from pii.base.decisions import TextAction
+from pii.base.digests import fingerprint
+from pii.base.errors import ItemError
+from pii.base.findings import Detector, Hold, Stats, Value
+from pii.base.jobs import Job
+from pii.base.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
+from pii.base.progress import Monitor, Phase
+from pii.base.segments import Segment
+from pii.detection import rules
+from pii.detection.terms import Haystack, TermFinder
+from pii.hiding.criteria import Criteria, TextDecision
+from pii.hiding.hider import what_to_hide
+from pii.job.state import JobState, unpack_block
+from pii.job.tokens import Tokens
+from pii.stores.packing import pack, unpack
+from pii.stores.records import Content, Rendering, Result, StoredBlock
+
+_TERMS = "terms"
+# New values land all over the vault's index, and each commit encrypts the pages that it touched.
+_BATCHES_PER_COMMIT = 6
+_LOOSE_HASHES = 50_000
+
+
+class _Task(Struct, frozen=True):
+    block: StoredBlock
+    text_decisions: list[TextDecision]
+
+
+class _PackedOutcome(Struct, frozen=True):
+    spans: bytes
+    places: bytes  # a hash of where the spans are
+    values: bytes
+    drops: bytes
+    holds: list[Hold]
+    stats: Stats
+
+
+class _Distinct:
+    """Counts distinct tokens by their hashes, since those of a large log would fill the memory."""
+
+    def __init__(self) -> None:
+        self.fresh: set[int] = set()
+        self._sorted = np.empty(0, np.int64)
+
+    def compact(self) -> None:
+        # Waiting until it is worth a share of the whole keeps all the sorting near linear.
+        if len(self.fresh) > max(_LOOSE_HASHES, len(self._sorted) // 8):
+            self._absorb()
+
+    def count(self) -> int:
+        if len(self._sorted):
+            self._absorb()
+        return len(self._sorted) + len(self.fresh)
+
+    def _absorb(self) -> None:
+        both = np.concatenate([self._sorted, np.fromiter(self.fresh, np.int64)])
+        both.sort()
+        self._sorted = both[np.append(True, both[1:] != both[:-1])]
+        self.fresh.clear()
+
+
+@dataclass
+class _Tally:
+    """The sum of a content's blocks."""
+
+    edition: "hashlib._Hash" = field(default_factory=hashlib.sha256)
+    stats: list[int] = field(default_factory=lambda: list(astuple(Stats())))
+    tokens: dict[str, _Distinct] = field(default_factory=lambda: defaultdict(_Distinct))
+    hidden: int = 0
+    holds: list[tuple[int, Hold]] = field(default_factory=list)
+
+    def add(self, number: int, packed_outcome: _PackedOutcome, values: list[Value]) -> None:
+        self.edition.update(
+            packed_outcome.places + "".join(value.token for value in values).encode()
+        )
+        self.stats = [a + b for a, b in zip(self.stats, astuple(packed_outcome.stats), strict=True)]
+        self.holds += [(number, hold) for hold in packed_outcome.holds]
+        for value in values:
+            self.hidden += value.count
+            if value.detector != Detector.LITERAL:
+                self.tokens[value.type].fresh.add(hash(value.token))
+        for distinct in self.tokens.values():
+            distinct.compact()
+
+    def result(self, basis: str, *pictures: object) -> Result:
+        types = {str(type): distinct.count() for type, distinct in self.tokens.items()}
+        edition = fingerprint(self.edition.digest(), *pictures)
+        return Result(basis, edition, Stats(*self.stats), types, self.hidden, self.holds)
+
+
+def refresh_results(
+    state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool
+) -> dict[str, str]:
+    """Bring the result of each content up to date. Returns the errors of those that failed."""
+    common = common_basis(state.job)
+    bases = {id: basis_of(state, content, common) for id, content in state.contents.items()}
+    tokens.require_in_vault(_earlier_values(state, bases))
+    _outdate_by_terms(state, monitor)
+    stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
+    weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
+    saver = _ResultSaver(state, tokens, bases)
+    parallel = parallel and worth_processes(weight)
+    with Pool(_hide, state.criteria, monitor, parallel, most_processes(state.job)) as pool:
+        batches = pool.run(work for content in stale for work in _works(state, content))
+        while some := list(islice(batches, _BATCHES_PER_COMMIT)):
+            saver.save([pair for batch in some for pair in batch])
+            monitor.advance(Phase.REPLACING, saver.done, len(stale))
+    return saver.errors
+
+
+def _earlier_values(state: JobState, bases: dict[str, str]) -> list[Value]:
+    """Those of one block that got its tokens from the job's present vault and scope."""
+    for content in reversed(state.contents.values()):
+        if content.result and content.result.hidden and content.result.basis == bases[content.id]:
+            for number in reversed(range(content.blocks)):
+                if values := unpack(state.store.rendering(content.id, number).values, list[Value]):
+                    return values
+    return []
+
+
+class _ResultSaver:
+    def __init__(self, state: JobState, tokens: Tokens, bases: dict[str, str]) -> None:
+        self._state, self._tokens, self._bases = state, tokens, bases
+        self._tally = _Tally()
+        self.errors: dict[str, str] = {}
+        self.done = 0
+
+    def save(self, batch: list[tuple[_Task, _PackedOutcome | ItemError]]) -> None:
+        contents = self._state.contents
+        self.errors |= {t.block.content: str(d) for t, d in batch if isinstance(d, ItemError)}
+        packed_outcome = [
+            (task.block, one, unpack(one.values, list[Value]))
+            for task, one in batch
+            if isinstance(one, _PackedOutcome) and task.block.content not in self.errors
+        ]
+        self._tokens.give((contents[block.content], values) for block, _, values in packed_outcome)
+        for block, one, values in packed_outcome:
+            self._add(contents[block.content], block.number, one, values)
+        with self._state.store.db.transaction():
+            self._state.store.save_renderings(
+                (block.content, block.number, Rendering(one.spans, pack(values), one.drops))
+                for block, one, values in packed_outcome
+            )
+            self._state.store.save_contents(
+                contents[id] for id in {d[0].content for d in packed_outcome}
+            )
+
+    def _add(
+        self, content: Content, number: int, packed_outcome: _PackedOutcome, values: list[Value]
+    ) -> None:
+        if number == 0:
+            self._tally = _Tally()
+        self._tally.add(number, packed_outcome, values)
+        result = None
+        if number == content.blocks - 1:
+            local = self._state.decision_index.local(content, self._state.item_ids(content.id))
+            pictures = sorted(local.kept_pictures), local.boxes
+            result = self._tally.result(self._bases[content.id], content.key, *pictures)
+            self.done += 1
+        self._state.contents[content.id] = replace(content, result=result)
+
+
+def common_basis(job: Job) -> str:
+    return fingerprint(job.policy, job.preset, job.token_scope, job.vault_dir, rules.version())
+
+
+def basis_of(state: JobState, content: Content, common: str) -> str:
+    local = state.decision_index.local(content, state.item_ids(content.id))
+    if local.text_decisions or local.kept_pictures or local.boxes:
+        return fingerprint(common, local)
+    return common
+
+
+def _works(state: JobState, content: Content) -> Iterator[Work[_Task]]:
+    text_decisions = state.decision_index.local(content, state.item_ids(content.id)).text_decisions
+    weight = state.by_content[content.id][0].size // content.blocks
+    return (Work(_Task(block, text_decisions), weight) for block in state.store.blocks(content))
+
+
+def _hide(task: _Task, criteria: Criteria) -> _PackedOutcome:
+    outcome = what_to_hide(unpack_block(task.block, task.text_decisions), criteria)
+    places = msgspec.msgpack.encode([(s.segment, s.start, s.end, s.value) for s in outcome.spans])
+    packed = pack(outcome.spans), hashlib.sha256(places).digest(), pack(outcome.values)
+    return _PackedOutcome(*packed, pack(outcome.drops), outcome.holds, outcome.stats)
+
+
+def changed_texts(state: JobState) -> set[str]:
+    """Texts that are treated otherwise than when the stored results were made."""
+    return {text for text, _ in _terms(state) ^ _stored_terms(state)}
+
+
+def _terms(state: JobState) -> set[tuple[str, str]]:
+    terms = {(k.text, f"{k.type}{k.loose}") for k in state.wide if state.criteria.counts(k)}
+    return terms | {
+        (decision.action.text, decision.id)
+        for decision in state.decisions
+        if isinstance(decision.action, TextAction) and decision.action.everywhere
+    }
+
+
+def _stored_terms(state: JobState) -> set[tuple[str, str]]:
+    return state.store.fact(_TERMS, set[tuple[str, str]]) or set()
+
+
+def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
+    """Void the results that hold a text which is treated otherwise than when they were made."""
+    terms, earlier = _terms(state), _stored_terms(state)
+    if terms == earlier:
+        return
+    with_result = [content for content in state.contents.values() if content.result]
+    texts = {text for text, _ in terms ^ earlier} if with_result else set()
+    finder = TermFinder(loose=texts)
+    outdated = []
+    for done, content in enumerate(with_result):
+        monitor.advance(Phase.REPLACING, done, len(with_result))
+        # A kept value may be in one block, and the parts of it that recur in others.
+        if any(finder.may_occur(_haystack(block)) for block in state.store.blocks(content)):
+            outdated.append(replace(content, result=None))
+    idle = [c for id, c in state.store.contents().items() if id not in state.contents and c.result]
+    with state.store.db.transaction():
+        state.store.save_contents([*outdated, *(replace(c, result=None) for c in idle)])
+        state.store.save_fact(_TERMS, terms)
+    state.contents.update((content.id, content) for content in outdated)
+
+
+def _haystack(block: StoredBlock) -> Haystack:
+    segments = unpack(block.segments, list[Segment])
+    return Haystack([segment.before + segment.text + segment.after for segment in segments])

@@ -1,0 +1,79 @@
+"""`JobState` is a job as its stores have it at one moment. Publishing and review start from it."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from pii.base.findings import Detection, RecurringText
+from pii.base.jobs import Item, Job
+from pii.base.segments import Segment
+from pii.hiding.criteria import Criteria, TextDecision
+from pii.hiding.hider import Block
+from pii.job.decision_index import DecisionIndex
+from pii.job.placing import Placing
+from pii.stores.jobs import JobList
+from pii.stores.packing import unpack
+from pii.stores.records import StoredBlock
+from pii.stores.vault import Vault
+from pii.stores.workspace import Workspace
+
+
+class JobState:
+    def __init__(self, store: Workspace) -> None:
+        self.store = store
+        self.job = store.job()
+        self.items = store.items()
+        self.by_content: dict[str, list[Item]] = {}
+        for item in self.items:
+            if item.content and item.has_text:
+                self.by_content.setdefault(item.content, []).append(item)
+        contents, recurring = store.contents(), store.recurring()
+        self.contents = {id: contents[id] for id in self.by_content if id in contents}
+        self.recurring = {id: recurring[id] for id in self.contents if id in recurring}
+        self.own_wide = list(
+            dict.fromkeys(k for some in self.recurring.values() for k in some if k.wide)
+        )
+        self.recurring_elsewhere = recurring_elsewhere(self.job)
+        self.wide = list(dict.fromkeys(self.own_wide + self.recurring_elsewhere))
+        long_items = {
+            id: [one for one in recurring if not one.wide]
+            for id, recurring in self.recurring.items()
+            if self.contents[id].blocks > 1
+        }
+        self.criteria = Criteria(self.job.preset, self.job.policy, self.wide, long_items)
+        self.placing = Placing(store)
+        self.reload_decisions()
+
+    def reload_decisions(self) -> None:
+        self.decisions = self.store.decisions.active()
+        self.criteria = self.criteria.with_decisions(self.decisions)
+        self.decision_index = DecisionIndex(self.decisions, self.placing)
+
+    def item_ids(self, content: str) -> list[str]:
+        return [item.id for item in self.by_content.get(content, ())]
+
+    def share_recurring(self) -> None:
+        """Let other jobs of the scope hide what this one found, but not what it kept."""
+        shared: list[RecurringText] = [
+            recurring for recurring in self.own_wide if self.criteria.counts(recurring)
+        ]
+        with closing(JobList()) as jobs:
+            jobs.share_recurring(self.job, shared)
+
+
+def recurring_elsewhere(job: Job) -> list[RecurringText]:
+    """What the other jobs of its scope have found."""
+    with closing(JobList()) as jobs:
+        return jobs.recurring_in_others(job)
+
+
+def open_vault(job: Job) -> Vault:
+    return Vault(Path(job.vault_dir) if job.vault_dir else None)
+
+
+def unpack_block(stored: StoredBlock, text_decisions: Sequence[TextDecision] = ()) -> Block:
+    segments, detection = (
+        unpack(stored.segments, list[Segment]),
+        unpack(stored.detection, Detection),
+    )
+    return Block(segments, detection, stored.content, stored.number, text_decisions)

@@ -1,0 +1,146 @@
+"""This module writes the sanitized text and copy of a document, and reads the copy back."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pii.base.findings import Detector, HiddenSpan, Hold, HoldReason, Value
+from pii.base.pool import Work
+from pii.base.segments import Replacement, Segment
+from pii.base.tokens import ANY_TOKEN
+from pii.detection.terms import Haystack, TermFinder
+from pii.formats.shared import registry
+from pii.formats.shared.document import Document, Edits, plain_text
+from pii.job.decision_index import ContentDecisions
+from pii.job.originals import read_unchanged
+from pii.job.state import JobState
+from pii.job.upgrade import as_read_today, needs_run
+from pii.stores.packing import unpack
+from pii.stores.records import Content, Rendering, StoredBlock
+
+# Shorter values turn up in any file's own markup, which says nothing of a leak.
+_SHORTEST_READ_BACK = 3
+# A longer one is a whole file in base64, and a search for it takes 40 times its size in memory.
+_LONGEST_READ_BACK = 20_000
+
+
+class CopyTask(Struct, frozen=True):
+    """One document of a content."""
+
+    content: Content
+    blocks: list[tuple[StoredBlock, Rendering]]
+    local: ContentDecisions
+    name: str
+    file: bytes
+    data: bytes | None  # the original, where no file holds it
+    declared: list[str]  # terms to look for in the copy's markup too, where no segment shows them
+    is_from_earlier: bool  # an earlier Hushmark read it
+
+    @property
+    def last(self) -> bool:
+        return self.blocks[-1][0].number == self.content.blocks - 1
+
+
+class Copy(Struct, frozen=True):
+    text: bytes  # UTF-8
+    chars: int
+    data: bytes | None  # None where it is the same as the text
+    holds: list[tuple[int, Hold]]
+
+
+def copy_works(state: JobState, content: Content) -> Iterator[Work[CopyTask]]:
+    items = state.by_content[content.id]
+    item = next((i for i in items if registry.format_name(i.path, b"") == content.format), items[0])
+    local = state.decision_index.local(content, state.item_ids(content.id))
+    risky = content.format not in registry.TAME
+    data = state.store.original(content.id) if risky and not item.file else None
+    # One that is on record already gets here only once a reviewer has approved the item with it.
+    on_record = {hold.detail for _, hold in content.result.holds} if content.result else set()
+    declared = (
+        [] if content.format in registry.SPLICED else state.criteria.declared.keys() - on_record
+    )
+    original = item.path, item.file, data
+    is_from_earlier = risky and needs_run(state.job)
+    blocks = []
+    for block in state.store.blocks(content):
+        blocks.append((block, state.store.rendering(content.id, block.number)))
+        if block.document:
+            task = CopyTask(content, blocks, local, *original, sorted(declared), is_from_earlier)
+            yield Work(task, item.size * len(blocks) // content.blocks, risky)
+            blocks = []
+
+
+def assemble(
+    blocks: Sequence[tuple[StoredBlock, Sequence[HiddenSpan], Sequence[Value]]],
+    local: ContentDecisions,
+) -> tuple[Document, Edits]:
+    """A document and its edits, from its blocks."""
+    segments: list[Segment] = []
+    replacements: dict[int, list[Replacement]] = {}
+    for block, spans, values in blocks:
+        for span in spans:
+            replacement = Replacement(span.start, span.end, values[span.value].token)
+            replacements.setdefault(len(segments) + span.segment, []).append(replacement)
+        segments += unpack(block.segments, list[Segment])
+    document = replace(unpack(blocks[-1][0].document, Document), segments=segments)
+    boxes = [box for box in local.boxes if box.page < len(document.pages)]
+    return document, Edits(replacements, local.kept_pictures, boxes)
+
+
+def write_copy(task: CopyTask, shared: None = None) -> Copy:
+    blocks = [
+        (block, unpack(hidden.spans, list[HiddenSpan]), unpack(hidden.values, list[Value]))
+        for block, hidden in task.blocks
+    ]
+    document, edits = assemble(blocks, task.local)
+    is_spliced = document.format in registry.SPLICED
+    original = b"" if is_spliced else task.data or read_unchanged(task.file, task.content.digest)
+    if task.is_from_earlier:
+        document = as_read_today(document, original, task.name)
+    data = registry.write(original, document, edits)
+    texts = [edits.text_of(document, index) for index in range(len(document.segments))]
+    holds = []
+    # A copy of plain text is its rendered text, which the check has seen.
+    if document.format != registry.TEXT and (edits.replacements or task.declared):
+        in_copy = [segment.text for segment in registry.read_back(data, task.name, document)]
+        holds = _values_left(in_copy, texts, blocks) or [
+            (0, Hold(HoldReason.READ_BACK, term))
+            for term in sorted(_left(TermFinder(loose=task.declared), in_copy, texts))
+        ]
+    text = data.decode(document.encoding) if is_spliced else plain_text(document.segments, texts)
+    encoded = text.encode()
+    return Copy(encoded, len(text), None if data == encoded else data, holds)
+
+
+def _values_left(
+    in_copy: Sequence[str],
+    rendered: Sequence[str],
+    blocks: Sequence[tuple[StoredBlock, Sequence[HiddenSpan], Sequence[Value]]],
+) -> list[tuple[int, Hold]]:
+    hidden = {
+        value.text
+        for _, _, values in blocks
+        for value in values
+        if value.detector != Detector.LITERAL
+        and _SHORTEST_READ_BACK <= len(value.text) <= _LONGEST_READ_BACK
+    }
+    left = _left(TermFinder(exact=hidden), in_copy, rendered)
+    holds = []
+    for block, spans, values in blocks if left else ():
+        for span in spans:
+            if (value := values[span.value]).text in left:
+                left.remove(value.text)
+                place = span.segment, span.start, span.end
+                holds.append((block.number, Hold(HoldReason.READ_BACK, "", *place, value.type)))
+    return holds
+
+
+def _left(finder: TermFinder, in_copy: Sequence[str], rendered: Sequence[str]) -> set[str]:
+    """The terms that the copy holds, but for those that are meant to show somewhere."""
+
+    def occurring(texts: Sequence[str]) -> set[str]:
+        return {hit.term for hit in finder.find(Haystack([ANY_TOKEN.sub("\0", "\0".join(texts))]))}
+
+    found = occurring(in_copy) if finder else set()
+    return found and found - occurring(rendered)

@@ -1,0 +1,210 @@
+"""Each copy gets a path that shows no hidden value, is unique, and is valid on Windows."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pii.base.digests import fingerprint
+from pii.base.findings import Detection, Finding, PiiType, RecurringText
+from pii.base.jobs import Item
+from pii.base.platforms import valid_on_windows
+from pii.base.segments import Replacement, Role, Segment, splice
+from pii.base.tokens import TOKEN
+from pii.detection import rules
+from pii.detection.names import find_by_rules, stem_length, words
+from pii.detection.terms import Haystack
+from pii.hiding.hider import Block, what_to_hide
+from pii.hiding.recurring import RecurringFinder
+from pii.job.state import JobState
+from pii.job.tokens import Tokens
+from pii.publish.mailboxes import mailbox_owners
+from pii.stores.records import BLOCK_SEGMENTS
+from pii.stores.workspace import Workspace
+
+SEEN_IN_NAMES, _NAMED = "seen in names", "named"
+_WITHHELD = "name-withheld"
+_MAX_NAME_BYTES = 200
+
+
+class Seen(NamedTuple):
+    text: str
+    type: PiiType
+    also: tuple[PiiType, ...] = ()
+
+
+ExaminedNames = tuple[str, dict[str, list[Seen]]]  # the examiner's key, and what it saw in each
+Node = tuple[int, str]  # a root, and the path of a file in it, or of a folder with its last slash
+
+
+def phrase_of(name: str) -> str:
+    """A name as a model reads it. Empty where it has two Latin letters at most."""
+    phrase = " ".join(name[start:end] for start, end in words(name))
+    return phrase if re.search(r"\w{3}|[^\0-\u036f]", phrase) else ""
+
+
+def examined_names(store: Workspace) -> ExaminedNames:
+    return store.fact(SEEN_IN_NAMES, tuple[str, dict[str, list[Seen]]]) or ("", {})
+
+
+def seen_in_names(store: Workspace) -> list[Seen]:
+    _, in_names = examined_names(store)
+    return sorted({one for found in in_names.values() for one in found})
+
+
+def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
+    """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
+    renames no other."""
+    items = [item for id in state.contents for item in state.by_content[id]]
+    examined, in_names = examined_names(state.store)
+    seen = seen_in_names(state.store)
+    job, decisions = state.job, [decision.id for decision in state.decisions]
+    listed = [(item.id, state.contents[item.content or ""].key) for item in items]
+    settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
+    parts = {name for item in items for name in path_parts(item.path)} if examined else set()
+    unread = {name for name in parts if (phrase := phrase_of(name)) and phrase not in in_names}
+    basis = fingerprint(listed, state.wide, seen, decisions, settings, sorted(unread))
+    earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
+    if basis != earlier_basis:
+        nodes = dict(_sanitized_nodes(state, items, seen, tokens))
+        for node in nodes:
+            if (name := _name(node)) in unread:
+                nodes[node] = _WITHHELD + name[stem_length(name) :]
+        names = _unique_paths(items, nodes, state)
+        state.store.save_fact(_NAMED, (basis, names))
+    return names
+
+
+def _sanitized_nodes(
+    state: JobState, items: Sequence[Item], seen: Sequence[Seen], tokens: Tokens
+) -> Iterator[tuple[Node, str]]:
+    below: dict[Node, set[str]] = {}
+    for item in items:
+        for node in _nodes(item):
+            below.setdefault(node, set()).add(item.content or "")
+    owners: dict[RecurringText, set[str]] = {}
+    everywhere = [
+        *state.wide,
+        *(RecurringText(s.text, s.type, True, True, s.text, s.also) for s in seen),
+    ]
+    for content, one in mailbox_owners(state, set(map(_name, below))):
+        if one.wide:
+            everywhere.append(one)
+        else:
+            owners.setdefault(one, set()).add(content)
+    for content, recurring in state.recurring.items():
+        for one in recurring:
+            if not one.wide:
+                owners.setdefault(one, set()).add(content)
+    finder = RecurringFinder([*everywhere, *owners], all_loose=True)
+    nodes = list(below)
+    for start in range(0, len(nodes), BLOCK_SEGMENTS):
+        some = nodes[start : start + BLOCK_SEGMENTS]
+
+        def counts(recurring: RecurringText, index: int, some: list[Node] = some) -> bool:
+            revealed_here = recurring.wide or not owners[recurring].isdisjoint(below[some[index]])
+            return revealed_here and state.criteria.counts(recurring)
+
+        names = list(map(_name, some))
+        found = [
+            finding
+            for finding in finder.find(Haystack(names), counts)
+            if finding.start < stem_length(names[finding.segment])
+            or finding.end - finding.start > 4
+        ]
+        found += _in_home_paths(some)
+        sanitized = _sanitize(names, found, state, tokens)
+        yield from zip(some, (name.removesuffix("/") for name in sanitized), strict=True)
+
+
+def _in_home_paths(nodes: Sequence[Node]) -> Iterator[Finding]:
+    """A folder's parents can say that it is named after a user: `home/ivogt`."""
+    paths = [path.removesuffix("/") for _, path in nodes]
+    for finding in rules.find([Segment(f"/{path}/", role=Role.NAME) for path in paths]):
+        path = paths[finding.segment]
+        offset = path.rfind("/") + 2
+        if (
+            finding.type is PiiType.USERNAME
+            and offset <= finding.start < finding.end <= len(path) + 1
+        ):
+            yield replace(finding, start=finding.start - offset, end=finding.end - offset)
+
+
+def _sanitize(names: list[str], found: list[Finding], state: JobState, tokens: Tokens) -> list[str]:
+    segments = [Segment(name, role=Role.NAME) for name in names]
+    outcome = what_to_hide(
+        Block(segments, Detection(find_by_rules(segments) + found)), state.criteria
+    )
+    # Angle brackets are no part of a file name, so names take vault tokens in either preset.
+    tokens.from_vault(outcome.values)
+    replacements: dict[int, list[Replacement]] = {}
+    for span in outcome.spans:
+        replacement = Replacement(span.start, span.end, outcome.values[span.value].token)
+        replacements.setdefault(span.segment, []).append(replacement)
+    unsure = {hold.segment for hold in outcome.holds}
+    return [
+        _WITHHELD if index in unsure else splice(name, replacements.get(index, ()))
+        for index, name in enumerate(names)
+    ]
+
+
+def _nodes(item: Item) -> list[Node]:
+    return [(item.root, path) for path in accumulate(path_parts(item.path))]
+
+
+def path_parts(path: str) -> list[str]:
+    """A folder keeps its slash, so that no part of its name is taken for an extension."""
+    return re.findall(r"[^/]+/?", path)
+
+
+def _name(node: Node) -> str:
+    return path_parts(node[1])[-1]
+
+
+def _unique_paths(items: Sequence[Item], names: dict[Node, str], state: JobState) -> dict[str, str]:
+    placed: dict[tuple[int, str], str] = {}
+    taken: dict[str, int] = {}
+    paths = {}
+    for item in sorted(items, key=lambda item: (item.root, item.path, item.id)):
+        *folders, file = _nodes(item)
+        parent = ""
+        for folder in folders:
+            # The same folder in two roots is one folder among the copies.
+            key = (0, folder[1]) if f"{names[folder]}/" == _name(folder) else folder
+            if key not in placed or not placed[key].startswith(parent):
+                placed[key] = _claim(parent, names[folder], taken) + "/"
+            parent = placed[key]
+        suffix = state.contents[item.content or ""].suffix
+        paths[item.id] = _claim(parent, names[file] + suffix, taken)
+    return paths
+
+
+def _claim(parent: str, name: str, taken: dict[str, int]) -> str:
+    """A path that no other has, also where letter case and accents' forms are not told apart."""
+    name = valid_name(name)
+    stem, first = name[: stem_length(name)], _comparable(parent + name)
+    path = parent + name
+    while _comparable(path) in taken:
+        taken[first] += 1
+        path = f"{parent}{stem} ({taken[first]}){name[len(stem) :]}"
+    taken[_comparable(path)] = 1
+    return path
+
+
+def _comparable(path: str) -> str:
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+def valid_name(name: str) -> str:
+    name = valid_on_windows(name)
+    if len(name.encode()) <= _MAX_NAME_BYTES:
+        return name
+    extension = name[stem_length(name) :]
+    stem = name.encode()[: _MAX_NAME_BYTES - len(extension)].decode(errors="ignore")
+    for token in TOKEN.finditer(name):
+        if token.start() < len(stem) < token.end():
+            stem = stem[: token.start()]
+    return stem.rstrip(". ") + extension

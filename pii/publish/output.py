@@ -1,0 +1,99 @@
+"""These functions bring a job's output up to date after a run or a decision."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, suppress
+from pathlib import Path
+
+from pii.base.digests import fingerprint
+from pii.base.findings import RecurringText
+from pii.base.jobs import Item, Job, JobKind
+from pii.base.progress import Monitor
+from pii.job.state import JobState, open_vault, recurring_elsewhere
+from pii.job.tokens import Tokens
+from pii.publish import index
+from pii.publish.corpus_files import corpus_lock, files_of
+from pii.publish.handed_over import judge_only
+from pii.publish.index import Totals, totals
+from pii.publish.output_folder import WORK_FOLDER, locked, writing
+from pii.publish.publication import Publication
+from pii.publish.staging import clear_leftovers, leftovers
+from pii.publish.to_corpus import publish_to_corpus
+from pii.publish.to_folder import publish_to_folder, reports
+from pii.stores.workspace import Workspace
+
+_PUBLISHED = "published decisions"
+# What that fact holds while the output is not up to date.
+_WRITING, _WITHDRAWN = "being written", "withdrawn"
+
+WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
+    JobKind.FILES: publish_to_folder,
+    JobKind.EXTRACT_STORE: publish_to_folder,
+    JobKind.SESSIONS: publish_to_folder,
+    JobKind.CORPUS: publish_to_corpus,
+}
+
+
+def output_lock(job: Job) -> AbstractContextManager[None]:
+    if job.kind is JobKind.CORPUS:
+        return corpus_lock(job)
+    out = Path(job.out)
+    return locked(out, out / WORK_FOLDER)
+
+
+def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals:
+    """The caller holds the output's lock. Decisions made meanwhile are published too."""
+    clear_leftovers(store)
+    while True:
+        store.save_fact(_PUBLISHED, _WRITING)
+        state = JobState(store)
+        job = state.job
+        # Other jobs have to learn of these values even if this one's output cannot be written.
+        state.share_recurring()
+        with closing(open_vault(job)) as vault, writing(Path(job.out)):
+            publication = Publication(state, Tokens(job, vault), monitor, parallel)
+            items = (judge_only if job.handed_over else WRITERS[job.kind])(publication)
+        decision_ids = [decision.id for decision in state.decisions]
+        with store.db.transaction():
+            is_unchanged = store.decisions.active_ids() == decision_ids and store.job() == job
+            if is_unchanged and store.fact(_PUBLISHED, str) == _WRITING:
+                store.save_fact(_PUBLISHED, _basis(decision_ids, job, state.recurring_elsewhere))
+                return totals(job, items, state.contents)
+            withdraw_index(store)
+
+
+def withdraw_index(store: Workspace) -> None:
+    """Call it in the transaction that saves a decision. From then until the output has followed,
+    no index or summary says that the copies are up to date."""
+    job = store.job()
+    store.save_fact(_PUBLISHED, _WITHDRAWN)
+    if job.kind is JobKind.CORPUS:
+        files = {str(file): file for file in filter(None, [files_of(job).summary])}
+    else:
+        summary = index.read_summary(Path(job.out))
+        is_ours = summary is None or summary.job == job.id
+        files = {name: Path(job.out, name) for name in reports(job) if is_ours}
+    for name, file in files.items():
+        # An output that cannot be reached is no reason to refuse the decision.
+        with suppress(OSError):
+            if store.ledger.has(name):
+                file.unlink()
+
+
+def is_published(store: Workspace) -> bool:
+    """Whether the output shows every decision, and hides all that other jobs of the scope have
+    found since. A crash may have come in between."""
+    job, decision_ids = store.job(), store.decisions.active_ids()
+    published = store.fact(_PUBLISHED, str)
+    if published is None:
+        return not decision_ids
+    return published == _basis(decision_ids, job, recurring_elsewhere(job)) and not leftovers(store)
+
+
+def _basis(decision_ids: list[str], job: Job, elsewhere: list[RecurringText]) -> str:
+    return fingerprint(decision_ids, job.policy, *elsewhere)
+
+
+def republish(job_id: str, monitor: Monitor | None = None) -> Totals:
+    """Apply decisions and policy changes to the output, without running a model."""
+    with closing(Workspace(job_id)) as store, output_lock(store.job()):
+        return publish(store, monitor or Monitor())

@@ -1,0 +1,112 @@
+"""A publication works out which items may go out, and produces their copies one by one."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from pii.base.errors import ItemError
+from pii.base.findings import HiddenSpan
+from pii.base.jobs import Item, Status
+from pii.base.pool import ITEM_WEIGHT, Pool, most_processes, worth_processes
+from pii.base.progress import Monitor, Phase
+from pii.job.refresh import refresh_results
+from pii.job.state import JobState
+from pii.job.tokens import Tokens
+from pii.job.upgrade import NEEDS_RUN
+from pii.publish.copies import Copy, CopyTask, copy_works, write_copy
+from pii.stores.packing import unpack
+from pii.stores.records import Content
+
+
+class Publication:
+    """Making one refreshes every result. `items` then says what became of each item."""
+
+    def __init__(self, state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> None:
+        self.state, self.tokens = state, tokens
+        self._monitor, self._parallel = monitor, parallel
+        self._errors = refresh_results(state, tokens, monitor, parallel)
+        self.names: dict[str, str] = {}
+
+    def items(self) -> list[Item]:
+        return [self._judged(item) for item in self.state.items]
+
+    def save_items(self) -> list[Item]:
+        items = self.items()
+        store = self.state.store
+        saved = {item.id: item for item in store.items()}
+        changed = [item for item in items if item != saved.get(item.id)]
+        with store.db.transaction():
+            if store.decisions.active_ids() != [decision.id for decision in self.state.decisions]:
+                # Another pass follows. Until then, a verdict given meanwhile has to stand.
+                began = {item.id: item for item in self.state.items}
+                changed = [item for item in changed if store.item(item.id) == began[item.id]]
+            store.save_items(changed)
+        return items
+
+    def copies(self, contents: Sequence[Content]) -> Iterator[tuple[CopyTask, Copy | None]]:
+        """Each document of each content. None says that all of its content must be withheld."""
+        state = self.state
+        weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in contents)
+        works = (work for content in contents for work in copy_works(state, content))
+        digest, text_digest = hashlib.sha256(), hashlib.sha256()
+        chars, done, withheld = 0, 0, ""
+        parallel = self._parallel and worth_processes(weight)
+        with Pool(write_copy, None, self._monitor, parallel, most_processes(state.job)) as pool:
+            for batch in pool.run(works):
+                for task, copy in batch:
+                    id = task.content.id
+                    if id != withheld and (isinstance(copy, ItemError) or copy.holds):
+                        withheld = id
+                        self._withhold(id, copy)
+                        yield task, None
+                    if isinstance(copy, Copy) and id != withheld:
+                        digest.update(copy.data or copy.text)
+                        text_digest.update(copy.text)
+                        chars += copy.chars
+                        if task.last:
+                            self.note(id, chars=chars, copy_digest=digest.hexdigest())
+                            self.note(id, text_digest=text_digest.hexdigest())
+                        yield task, copy
+                    if task.last:
+                        digest, text_digest = hashlib.sha256(), hashlib.sha256()
+                        chars, done = 0, done + 1
+                state.store.save_contents(state.contents[task.content.id] for task, _ in batch)
+                self._monitor.advance(Phase.PUBLISHING, done, len(contents))
+
+    def _withhold(self, id: str, copy: Copy | ItemError) -> None:
+        if isinstance(copy, ItemError):
+            waits = str(copy) == NEEDS_RUN
+            self._errors[id] = NEEDS_RUN if waits else f"its copy could not be written: {copy}"
+        elif result := self.state.contents[id].result:
+            self.note(id, holds=list(dict.fromkeys(result.holds + copy.holds)))
+
+    def note(self, id: str, **facts: object) -> None:
+        content = self.state.contents[id]
+        if content.result:
+            self.state.contents[id] = replace(content, result=replace(content.result, **facts))
+
+    def _judged(self, item: Item) -> Item:
+        if not (item.has_text and item.content):
+            return item
+        content = self.state.contents.get(item.content)
+        if error := self._errors.get(item.content):
+            status = Status.NOT_RUN if error == NEEDS_RUN else Status.ERROR
+            return replace(item, status=status, reason=None, name="", error=error, unwritten=True)
+        if item.unwritten:
+            item = replace(item, error="", unwritten=False)
+        if content is None or content.result is None:
+            return replace(item, status=Status.NOT_RUN, reason=None, name="")
+        reason = self.state.decision_index.reason_to_hold(
+            content,
+            self.state.item_ids(content.id),
+            (hold for _, hold in content.result.holds),
+            partial(self._spans, content.id),
+        )
+        status = Status.QUARANTINED if reason else Status.OK
+        name = self.names.get(item.id, "")
+        return replace(item, status=status, reason=reason, name=name, hidden=content.result.hidden)
+
+    def _spans(self, content: str, block: int) -> list[HiddenSpan]:
+        return unpack(self.state.store.rendering(content, block).spans, list[HiddenSpan])

@@ -1,0 +1,55 @@
+"""This module finds the few blocks of a job that contain a text, without working out what is hidden
+in any of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from pii.base.progress import Monitor, Phase
+from pii.base.segments import Segment
+from pii.detection.terms import Haystack
+from pii.stores.packing import unpack
+from pii.stores.workspace import Workspace
+
+# Searching costs more per call than per character, so short blocks are first searched together.
+_BATCH_CHARS = 20_000
+
+
+class _Text(NamedTuple):
+    content: str
+    number: int
+    text: str
+
+
+def blocks_holding(
+    store: Workspace, wanted: Callable[[Haystack], bool], monitor: Monitor | None = None
+) -> dict[str, set[int]]:
+    """The numbers of the blocks whose text is wanted, by content."""
+    found: dict[str, set[int]] = {}
+    done, total = 0, store.block_count()
+    for batch in _batches(store):
+        if monitor:
+            monitor.advance(Phase.SEARCHING, done, total)
+        done += len(batch)
+        if wanted(Haystack([one.text for one in batch])):
+            for one in batch:
+                if len(batch) == 1 or wanted(Haystack([one.text])):
+                    found.setdefault(one.content, set()).add(one.number)
+    return found
+
+
+def texts_of(segments: Sequence[Segment]) -> list[str]:
+    """With what stands past the cuts of a long text."""
+    return [segment.before + segment.text + segment.after for segment in segments]
+
+
+def _batches(store: Workspace) -> Iterator[list[_Text]]:
+    batch, chars = [], 0
+    for content, number, packed in store.all_segments():
+        text = "\0".join(texts_of(unpack(packed, list[Segment])))
+        batch.append(_Text(content, number, text))
+        chars += len(text)
+        if chars >= _BATCH_CHARS:
+            yield batch
+            batch, chars = [], 0
+    if batch:
+        yield batch

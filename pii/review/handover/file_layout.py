@@ -1,0 +1,123 @@
+"""A hand-over file is a series of frames: a head, the review so far, the tokens and the text."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from time import time_ns
+from typing import Annotated, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from pii.base.decisions import Decision
+from pii.base.errors import ItemError
+from pii.base.findings import HoldReason, RecurringText
+from pii.base.jobs import Item, Job
+from pii.formats.shared import registry
+from pii.formats.shared.document import Document
+from pii.job.anchoring import anchor_decisions
+from pii.job.originals import read_unchanged
+from pii.job.state import JobState, open_vault
+from pii.publish.handed_over import READ_BACK, ReadBack
+from pii.publish.naming import ExaminedNames, examined_names
+from pii.stores.anchors import Anchor
+from pii.stores.audit import LogEntry
+from pii.stores.packing import unpack
+from pii.stores.records import Content, StoredBlock
+from pii.stores.samples import Draw
+from pii.stores.vault import Issued
+
+T = TypeVar("T")
+TEXT_TIME = "text as of"
+_AT_ONCE = 5_000
+# Hand-over files that people have stored use these names.
+_NAMES_IN_FILE = {"recurring": "known", "recurring_elsewhere": "known_elsewhere"}
+
+
+class Head(Struct, frozen=True, tag=True):
+    id: Annotated[str, Meta(pattern=r"^j[0-9a-f]{12}\Z")]  # it becomes a file name
+    job: Job
+    text_time: int  # when the analyst's machine exported this text
+
+
+class Review(Struct, frozen=True, tag=True):
+    log: list[LogEntry]
+    log_is_whole: bool
+    decisions: list[Decision]  # the log says which of them hold
+    draws: list[tuple[Draw, dict[str, str]]]
+    anchors: dict[str, Anchor] = {}  # the other machine may have read the files again meanwhile
+
+
+class Tokens(Struct, frozen=True, tag=True):
+    issued: list[Issued]
+
+
+class Background(Struct, frozen=True, tag=True, rename=_NAMES_IN_FILE):
+    """What is known beside the items' own text."""
+
+    recurring_elsewhere: list[RecurringText]
+    names: ExaminedNames
+    read_back: ReadBack
+
+
+class Items(Struct, frozen=True, tag=True):
+    items: list[Item]
+
+
+class Examined(Struct, frozen=True, tag=True, rename=_NAMES_IN_FILE):
+    content: Content
+    recurring: list[RecurringText]
+    original: bytes | None  # of one with pages to show
+
+
+class BlockFrame(Struct, frozen=True, tag="Block"):
+    block: StoredBlock
+
+
+Frame = Head | Review | Tokens | Background | Items | Examined | BlockFrame
+
+
+def parts(state: JobState) -> Iterator[Frame]:
+    job, store = state.job, state.store
+    yield Head(job.id, job, store.fact(TEXT_TIME, int) or time_ns())
+    anchor_decisions(store)
+    with store.db.transaction():
+        draws = [(draw, store.draws.population(draw)) for draw in store.draws.all()]
+        is_whole = store.log.check().broken_at is None
+        decisions, anchors = store.decisions.all(), store.anchors.all()
+        review = Review(store.log.entries(), is_whole, decisions, draws, anchors)
+    yield review
+    with closing(open_vault(job)) as vault:
+        yield from map(Tokens, _portions(vault.issued(job.token_scope)))
+    own = set(state.own_wide)
+    elsewhere = [recurring for recurring in state.wide if recurring not in own]
+    names = examined_names(store)
+    yield Background(elsewhere, names, _read_back(state))
+    yield from map(Items, _portions([replace(item, file=b"") for item in state.items]))
+    for id, content in state.contents.items():
+        original = _original(state, content)
+        yield Examined(replace(content, result=None), state.recurring.get(id, []), original)
+        yield from map(BlockFrame, store.blocks(content))
+
+
+def _portions(records: Sequence[T]) -> Iterator[list[T]]:
+    return (list(records[at : at + _AT_ONCE]) for at in range(0, len(records), _AT_ONCE))
+
+
+def _read_back(state: JobState) -> ReadBack:
+    found = dict(state.store.fact(READ_BACK, ReadBack) or {})
+    for id, content in state.contents.items():
+        holds = content.result.holds if content.result else []
+        if in_copy := [held for held in holds if held[1].reason is HoldReason.READ_BACK]:
+            found.setdefault(id, in_copy)
+    return found
+
+
+def _original(state: JobState, content: Content) -> bytes | None:
+    if content.format in registry.SPLICED:
+        return None
+    store, file = state.store, state.by_content[content.id][0].file
+    if unpack(store.block(content.id, content.blocks - 1).document, Document).pages:
+        # If it is gone, its text can still be reviewed, and the page view says why it is empty.
+        with suppress(ItemError, OSError):
+            return store.original(content.id) or read_unchanged(file, content.digest)
+    return None

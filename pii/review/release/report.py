@@ -1,0 +1,205 @@
+"""The report goes out with the released files, so it contains no value and no real path."""
+
+import re
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib import metadata
+
+import jinja2
+from msgspec.structs import replace
+
+from pii.base.decisions import Approve, Keep, KeepPicture, subjects
+from pii.base.digests import fingerprint
+from pii.base.findings import HoldReason, PiiType
+from pii.base.jobs import Item, Job, JobKind, Mode, Status
+from pii.base.paths import RESOURCES
+from pii.detection.rules.catalog import families
+from pii.publish.index import totals
+from pii.review import words
+from pii.review.desk import Desk
+from pii.review.notes import sanitize_notes
+from pii.review.sampling.rounds import percent, rounds
+from pii.stores.audit import LogEntry, reviewer
+from pii.stores.records import Content
+from pii.stores.vault import timestamp
+
+_SALT = "policy salt"
+_ON_A_MACHINE = re.compile(r"(?:[A-Za-z]:)?[/\\~].*[/\\]")
+_APPROVED_DESPITE = (HoldReason.UNREADABLE_PART, HoldReason.LANGUAGE, HoldReason.UNPARSED)
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    digest: str
+    item: str
+
+
+@dataclass(frozen=True)
+class _Left:
+    """The items that stayed behind in one way."""
+
+    fate: str
+    by_reason: dict[str, list[str]]
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.by_reason.values()))
+
+
+def render(
+    desk: Desk, files: Sequence[File], overridden: Sequence[str], caveats: Sequence[str]
+) -> str:
+    job, items, contents = desk.job, desk.store.items(), desk.store.contents()
+    passed = [item for item in items if item.status is Status.OK]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(RESOURCES / "report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number="{:,}".format, percent=percent, time=readable_time)
+    return environment.get_template("report.html").render(
+        job_id=job.id,
+        noun="trajectories" if job.kind is JobKind.CORPUS else "files",
+        released_at=timestamp(),
+        released_by=reviewer(),
+        overridden=overridden,
+        caveats=caveats,
+        found=len(items),
+        released=len(passed),
+        left=_left_behind(items),
+        versions=_versions(desk, job),
+        types=totals(job, items, contents).types.most_common(),
+        decisions=_decisions(desk),
+        rounds=rounds(desk),
+        unseen=list(_unseen(desk, passed, contents)),
+        log=shown_log(desk),
+        chain=desk.store.log.check(),
+        files=files,
+    )
+
+
+def shown_log(desk: Desk) -> list[LogEntry]:
+    """The log, with its notes sanitized by all that is known today."""
+    entries = desk.store.log.entries()
+    if not any(entry.note for entry in entries):
+        return entries
+    notes = sanitize_notes([entry.note for entry in entries], desk.state, desk.vault)
+    return [replace(entry, note=note) for entry, note in zip(entries, notes, strict=True)]
+
+
+def readable_time(stamp: str) -> str:
+    return stamp.replace("T", " ").replace("Z", " UTC")
+
+
+def _left_behind(items: Sequence[Item]) -> list[_Left]:
+    left = {fate: _Left(fate, {}) for fate in ("quarantined", "rejected", "skipped", "failed")}
+    for item in items:
+        if item.status is not Status.OK:
+            fate = "rejected" if item.reason is HoldReason.REJECTED else item.status.value
+            left.get(fate, left["failed"]).by_reason.setdefault(words.why(item), []).append(item.id)
+    return list(left.values())
+
+
+def _versions(desk: Desk, job: Job) -> dict[str, str]:
+    return {
+        "Hushmark": metadata.version("hushmark"),
+        "Run": readable_time(job.sanitized_at),
+        "Mode": f"{job.mode}{', with verify' if job.verify else ''}; preset {job.preset}",
+        "Model": _model(job),
+        "Rules": job.rules_version,
+        "Policy": _policy(desk, job),
+    }
+
+
+def _model(job: Job) -> str:
+    """Without the address of a server, or the folder that a model lies in."""
+    if job.mode is Mode.FLAG:
+        return "none"
+    backend, _, name = job.sterilizer.removeprefix("sterilize:").partition("=")
+    if backend == "llm" or backend.startswith("service:"):
+        backend, name = "LLM server" if backend == "llm" else "PII service", job.server_model
+    name = "=".join(_without_folder(part) for part in name.split("="))
+    is_address = re.search(r"://|\d:\d", name)
+    return f"{name} ({backend})" if name and not is_address else backend
+
+
+def _without_folder(name: str) -> str:
+    folder = _ON_A_MACHINE.match(name)
+    return name[folder.end() :] if folder else name
+
+
+def _policy(desk: Desk, job: Job) -> str:
+    # A plain hash would let a reader test a guess at the declared terms.
+    salt = desk.store.fact(_SALT, bytes)
+    if salt is None:
+        desk.store.save_fact(_SALT, salt := secrets.token_bytes(16))
+    policy = job.policy
+    return (
+        f"{fingerprint(salt, policy)[:12]} (declared terms: {len(policy.declared())}, allowed "
+        f"values: {len(policy.allow)}, patterns: {len(policy.patterns)})"
+    )
+
+
+def _decisions(desk: Desk) -> list[tuple[str, int]]:
+    counts: Counter[str] = Counter()
+    for decision in desk.state.decisions:
+        counts[words.kind(decision.action)] += max(1, len(subjects(decision.action)))
+    return counts.most_common()
+
+
+def _unseen(desk: Desk, passed: Sequence[Item], contents: dict[str, Content]) -> Iterator[str]:
+    job = desk.job
+    if job.mode is Mode.FLAG:
+        yield "Only rules ran. Names, addresses and other details in prose were not looked for."
+    elif not job.verify:
+        yield "The model did not look at the result again: verify was off."
+    yield from _unseen_types(job)
+    # A service names its backend first.
+    is_llm = job.sterilizer.startswith("sterilize:llm") or job.server_model.startswith("llm")
+    if not (job.verify and is_llm):
+        yield (
+            "Indirect identifiers, such as a rare job in a small town, went unchecked. Only an "
+            "LLM verifier judges them."
+        )
+    if job.policy.off:
+        yield f"The policy leaves these types as they are: {', '.join(job.policy.off)}."
+    released = [contents[item.content or ""] for item in passed]
+    notes = Counter(note for content in released for note in content.notes)
+    for note, count in notes.most_common():
+        yield f"In {count:,} of the released items: {note.rstrip('.')}."
+    yield from _overruled(desk, {item.id for item in passed})
+
+
+def _unseen_types(job: Job) -> Iterator[str]:
+    if job.model_types is None and job.mode is not Mode.FLAG:
+        yield "Which types the model can find is not on record for this run."
+        return
+    beyond = set(PiiType).difference(job.model_types or ())
+    by_rules = {rule.type for family in families() for rule in family.rule}
+    subject = "No model looked for" if job.mode is Mode.FLAG else "The model cannot find"
+    if types := sorted(beyond & by_rules):
+        yield (
+            f"{subject} these types, so they are hidden only where a rule knows their shape or "
+            f"their label: {', '.join(types)}."
+        )
+    if types := sorted(beyond - by_rules):
+        yield f"{subject} these types, and there is no rule for them: {', '.join(types)}."
+
+
+def _overruled(desk: Desk, released: set[str]) -> Iterator[str]:
+    actions = [decision.action for decision in desk.state.decisions]
+    approvals = [
+        one for action in actions if isinstance(action, Approve) for one in action.approvals
+    ]
+    for reason in _APPROVED_DESPITE:
+        if ids := {one.subject.item for one in approvals if reason in one.reasons} & released:
+            yield f"Approved although {words.hold_reason(reason)}: {len(ids):,} of the items."
+    if kept := sum(isinstance(action, KeepPicture) for action in actions):
+        yield f"Pictures that a reviewer kept, which no detector can judge: {kept:,}."
+    if kept := len({action.text for action in actions if isinstance(action, Keep)}):
+        yield f"Values that a reviewer kept, which go out as written wherever they stand: {kept:,}."
