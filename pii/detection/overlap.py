@@ -15,14 +15,14 @@ Placed = TypeVar("Placed", Finding, Drop, Hold)
 class Overlap:
     """Segments as they read, with the text around them, and the way back to their own offsets."""
 
-    def __init__(self, segments: Sequence[Segment], reach: int | None = None) -> None:
+    def __init__(self, segments: Sequence[Segment], context_chars: int | None = None) -> None:
         self.segments = list(segments)
         self._own: dict[int, tuple[int, int]] = {}
         self._shown: dict[int, Shown] = {}
         for index, segment in enumerate(segments):
             if segment.before or segment.after:
-                before = segment.before[-reach:] if reach else segment.before
-                text = before + segment.text + segment.after[:reach]
+                before = segment.before[-context_chars:] if context_chars else segment.before
+                text = before + segment.text + segment.after[:context_chars]
                 self.segments[index] = replace(segment, text=text, before="", after="")
                 self._own[index] = len(before), len(segment.text)
             if view := shown(self.segments[index].text):

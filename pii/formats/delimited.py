@@ -12,11 +12,7 @@ from pii.base.decoding import decode, without_mark
 from pii.base.errors import NoTextError
 from pii.base.segments import Replacement, Segment, splice
 from pii.formats.shared import registry
-from pii.formats.shared.csv_dialect import (
-    is_table,
-    rows_of,
-    separator_of,
-)
+from pii.formats.shared.csv_dialect import is_table, rows_of, separator_of
 from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits
 from pii.formats.shared.pieces import PIECE_CHARS
 from pii.formats.shared.sniffing import suffix_of

@@ -4,8 +4,7 @@ It is a pure function of the block and the criteria, and it runs no model.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 
 from msgspec.structs import replace
@@ -30,6 +29,7 @@ from pii.detection import derived, rules
 from pii.detection.overlap import Overlap
 from pii.detection.terms import Haystack, Hit, TermFinder
 from pii.hiding import presets
+from pii.hiding.block import Block, Outcome
 from pii.hiding.criteria import Criteria, TextDecision
 from pii.hiding.exemptions import POLICY, Exemption, Exemptions
 from pii.hiding.recurring import RecurringFinder, recurring_from
@@ -45,24 +45,6 @@ _UNGROUNDED = frozenset(
     }
 )
 _CHOSEN = frozenset({Detector.REVIEWER, Detector.DECLARED})
-
-
-@dataclass(frozen=True)
-class Block:
-    segments: Sequence[Segment]
-    detection: Detection
-    content: str = ""
-    number: int = 0
-    text_decisions: Sequence[TextDecision] = ()  # the decisions about places in its content
-
-
-@dataclass(frozen=True)
-class Outcome:
-    spans: list[HiddenSpan]
-    values: list[Value]
-    drops: list[Drop]
-    holds: list[Hold]
-    stats: Stats
 
 
 def what_to_hide(block: Block, criteria: Criteria) -> Outcome:

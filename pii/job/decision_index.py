@@ -35,7 +35,7 @@ BY_REVIEWER = frozenset(
 _About = TextAction | KeepPicture | DrawBox | Approval | HoldReason
 
 
-class _Entry(NamedTuple):
+class _Indexed(NamedTuple):
     number: int  # of its decision
     subject: Subject
     about: _About
@@ -53,7 +53,7 @@ class DecisionIndex:
 
     def __init__(self, decisions: Sequence[Decision], placing: Placing) -> None:
         self._placing = placing
-        self._about: dict[str, list[_Entry]] = {}
+        self._about: dict[str, list[_Indexed]] = {}
         self._kept_pictures: set[str] = set()
         for number, decision in enumerate(decisions):
             for subject, about in self._subjects(decision):
@@ -61,7 +61,7 @@ class DecisionIndex:
                 if isinstance(about, TextAction | DrawBox):
                     keys.add(placing.file_of(about))
                 for key in keys:
-                    self._about.setdefault(key, []).append(_Entry(number, subject, about))
+                    self._about.setdefault(key, []).append(_Indexed(number, subject, about))
 
     def local(self, content: Content, items: Iterable[str]) -> ContentDecisions:
         text_decisions: list[TextDecision] = []
@@ -139,7 +139,7 @@ class DecisionIndex:
         last = max(verdicts, key=lambda verdict: verdict[:2], default=None)
         return (last[0], last[2]) if last else (-1, None)
 
-    def _of(self, keys: Iterable[str]) -> list[_Entry]:
+    def _of(self, keys: Iterable[str]) -> list[_Indexed]:
         found = {one[:2]: one for key in keys for one in self._about.get(key, ())}
         return sorted(found.values(), key=lambda entry: entry.number)
 

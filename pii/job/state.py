@@ -7,8 +7,8 @@ from pathlib import Path
 from pii.base.findings import Detection, RecurringText
 from pii.base.jobs import Item, Job
 from pii.base.segments import Segment
+from pii.hiding.block import Block
 from pii.hiding.criteria import Criteria, TextDecision
-from pii.hiding.hider import Block
 from pii.job.decision_index import DecisionIndex
 from pii.job.placing import Placing
 from pii.stores.jobs import JobList

@@ -17,7 +17,8 @@ from pii.base.tokens import TOKEN
 from pii.detection import rules
 from pii.detection.names import find_by_rules, stem_length, words
 from pii.detection.terms import Haystack
-from pii.hiding.hider import Block, what_to_hide
+from pii.hiding.block import Block
+from pii.hiding.hider import what_to_hide
 from pii.hiding.recurring import RecurringFinder
 from pii.job.state import JobState
 from pii.job.tokens import Tokens

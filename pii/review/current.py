@@ -11,8 +11,9 @@ from pii.base.policy import Preset
 from pii.base.progress import Monitor, Phase
 from pii.base.segments import Replacement, Segment
 from pii.detection.terms import Haystack, TermFinder
+from pii.hiding.block import Outcome
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Outcome, what_to_hide
+from pii.hiding.hider import what_to_hide
 from pii.job.decision_index import ContentDecisions
 from pii.job.placing import Difference
 from pii.job.refresh import basis_of, changed_texts, common_basis
@@ -129,7 +130,7 @@ class CurrentContent:
                 tokens.give([(self.content, block.values)])
             yield block
 
-    def decided(self, number: int) -> "CurrentBlock":
+    def fresh_block(self, number: int) -> "CurrentBlock":
         """Work out afresh what is hidden in one block, with its tokens."""
         tokens, block = self.job.tokens(), self.block(number)
         block.rendering = None

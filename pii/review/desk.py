@@ -146,7 +146,7 @@ class Desk:
         recorded = sorted(now.recorded_holds(), key=urgency)
         if block is None:
             block = recorded[0][0] if recorded else 0
-        shown = now.decided(block)
+        shown = now.fresh_block(block)
         holds = [(block, hold) for hold in shown.holds] + [h for h in recorded if h[0] != block]
         holds.sort(key=urgency)
         return ItemView(item, now.content, block, shown.segments, shown.outcome, holds)

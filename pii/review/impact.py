@@ -8,7 +8,8 @@ from pii.base.jobs import Item, JobKind
 from pii.base.progress import Monitor
 from pii.base.tokens import TOKEN
 from pii.detection.terms import Haystack, TermFinder
-from pii.hiding.hider import Outcome, what_to_hide
+from pii.hiding.block import Outcome
+from pii.hiding.hider import what_to_hide
 from pii.job.decision_index import DecisionIndex
 from pii.job.state import unpack_block
 from pii.review.current import CurrentBlock, with_parts

@@ -12,8 +12,9 @@ from pii.base.segments import Replacement, Segment, splice
 from pii.base.tokens import ANY_TOKEN
 from pii.detection import rules, words
 from pii.detection.terms import Haystack, TermFinder
+from pii.hiding.block import Block
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Block, what_to_hide
+from pii.hiding.hider import what_to_hide
 from pii.hiding.recurring import RecurringFinder
 from pii.job.state import JobState, unpack_block
 from pii.publish.naming import seen_in_names

@@ -20,8 +20,8 @@ from pii.formats import stream
 from pii.formats.shared import registry
 from pii.formats.shared.document import MAX_IN_MEMORY_BYTES
 from pii.formats.shared.pieces import PIECE_CHARS
+from pii.hiding.block import Block
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Block
 from pii.hiding.recurring import recurring_from
 from pii.job.originals import CHANGED
 from pii.run import semantic

@@ -8,7 +8,7 @@ from pii.base.jobs import Item
 from pii.base.progress import Monitor, Phase
 from pii.base.segments import Role, Segment
 from pii.detection.examiner import Context, Examiner
-from pii.hiding.hider import Block
+from pii.hiding.block import Block
 from pii.publish.naming import SEEN_IN_NAMES, Seen, examined_names, path_parts, phrase_of
 from pii.run import semantic
 from pii.stores.workspace import Workspace

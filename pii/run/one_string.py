@@ -9,8 +9,9 @@ from pii.base.segments import Segment, encodable
 from pii.formats import text as plain
 from pii.formats import trajectory
 from pii.formats.shared import registry
+from pii.hiding.block import Block
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Block, what_to_hide
+from pii.hiding.hider import what_to_hide
 from pii.hiding.placeholders import Placeholders
 from pii.job.decision_index import ContentDecisions
 from pii.publish.copies import assemble

@@ -29,7 +29,7 @@ def connect(job: Job, examiner: Examiner, monitor: Monitor) -> Job:
     is_safe = address.is_loopback or address.is_encrypted
     if not is_safe and address.origin not in load_settings().trusted_addresses:
         monitor.notice(f"Text goes to {address.origin} by plain HTTP, which is not encrypted.")
-    examiner.reach(lambda share: monitor.advance(Phase.STARTING))
+    examiner.contact(lambda share: monitor.advance(Phase.STARTING))
     if isinstance(examiner, service.ServiceExaminer):
         job = replace(job, vault_scope=vault_scope(job.scope, examiner.name), series=LOCAL_SERIES)
         examiner.work_for(job.scope, job.verify, partial(_adopt, job))

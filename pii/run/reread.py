@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from pii.base.findings import Finding
 from pii.base.progress import Monitor, Phase
 from pii.detection.examiner import Context, Examiner
-from pii.hiding.hider import Block, Hider
+from pii.hiding.block import Block
+from pii.hiding.hider import Hider
 from pii.hiding.recurring import recurring_from
 from pii.hiding.spans import Rendered
 from pii.job.state import JobState, open_vault, unpack_block

@@ -10,12 +10,13 @@ from pii.base.segments import Segment
 from pii.detection.examiner import Context, Examiner
 from pii.detection.names import Spoken
 from pii.detection.overlap import Overlap, Placed
+from pii.hiding.block import Block
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Block, Hider
+from pii.hiding.hider import Hider
 from pii.hiding.spans import Rendered
 
 # How far a model looks past the cuts of a long text.
-_REACH_CHARS = 400
+_CONTEXT_CHARS = 400
 
 Ask = Callable[[Sequence[Sequence[Segment]], Context], list[Detection]]
 ToSpan = Callable[[int, int, int], tuple[int, int]]
@@ -64,7 +65,7 @@ def findings_in(rendered: Rendered, examiner: Examiner, context: Context) -> lis
 
 
 def _ask(ask: Ask, blocks: Sequence[Sequence[Segment]], context: Context) -> list[Detection]:
-    overlaps = [Overlap(segments, _REACH_CHARS) for segments in blocks]
+    overlaps = [Overlap(segments, _CONTEXT_CHARS) for segments in blocks]
     spoken = [Spoken(overlap.segments) for overlap in overlaps]
     answers = ask([one.segments for one in spoken], context) if blocks else []
     return [

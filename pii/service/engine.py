@@ -19,8 +19,9 @@ from pii.detection.examiner import Context, Examiner
 from pii.detection.recall.service import token_type
 from pii.detection.recall.service.wire import Rehydrated, Replaced, Sterilized, SterilizeRequest
 from pii.formats.shared.pieces import plain_document
+from pii.hiding.block import Block, Outcome
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import Block, Outcome, what_to_hide
+from pii.hiding.hider import what_to_hide
 from pii.hiding.recurring import recurring_from
 from pii.job.upgrade import PIPELINE_VERSION
 from pii.run import semantic

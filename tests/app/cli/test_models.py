@@ -3,6 +3,7 @@ from typer.testing import CliRunner
 
 from app.cli.models import app
 from pii.base.errors import NoModelError
+from pii.detection.recall.catalog import catalog
 from tests.support.models import no_models  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -14,7 +15,7 @@ def run(*arguments):
 
 def test_list_shows_the_catalog_and_what_to_do():
     result = run("list")
-    assert result.stdout.count("(not installed)") == 3
+    assert result.stdout.count("(not installed)") == len(catalog()) == 5
     assert "English, French, German" in result.stdout
     assert "hushmark models install" in result.stderr
 

@@ -88,7 +88,7 @@ class LlmExaminer(RemoteExaminer):
     def _look(
         self, blocks: Sequence[Segments], prompt: Prompt, declared: Sequence[str], context: Context
     ) -> list[Detection]:
-        server = self.reach(context.pulse)
+        server = self.contact(context.pulse)
         packed = []
         for block in blocks:
             context.pulse(0.0)

@@ -35,9 +35,9 @@ class RemoteExaminer(ABC):
         """Once started, it covers what the server says of its model."""
 
     def start(self) -> None:
-        self.reach(lambda share: None)
+        self.contact(lambda share: None)
 
-    def reach(self, pulse: Pulse) -> Server:
+    def contact(self, pulse: Pulse) -> Server:
         """`start`, for a caller that may want to stop waiting."""
         if self._server is None:
             self._server = self._greet(pulse)

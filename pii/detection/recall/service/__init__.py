@@ -76,7 +76,7 @@ class ServiceExaminer(RemoteExaminer):
 
     def values(self, tokens: Sequence[str], scope: str) -> dict[str, str]:
         """What the service's vault holds for these tokens."""
-        server = self.reach(lambda share: None)
+        server = self.contact(lambda share: None)
         return server.ask_all(
             [tokens], lambda link, some: calls.look_up_values(link, some, scope), lambda share: None
         )[0]
@@ -92,7 +92,7 @@ class ServiceExaminer(RemoteExaminer):
     def _read(
         self, blocks: Sequence[Segments], context: Context, only_names: bool
     ) -> list[Detection]:
-        server = self.reach(context.pulse)
+        server = self.contact(context.pulse)
         scope, verify = self._scope, self._verify and not only_names
 
         async def ask(link: Link, text: str) -> Result:

@@ -1,0 +1,26 @@
+"""A `Block` is what the hiding step is given, and an `Outcome` is what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pii.base.findings import Detection, Drop, HiddenSpan, Hold, Stats, Value
+from pii.base.segments import Segment
+from pii.hiding.criteria import TextDecision
+
+
+@dataclass(frozen=True)
+class Block:
+    segments: Sequence[Segment]
+    detection: Detection
+    content: str = ""
+    number: int = 0
+    text_decisions: Sequence[TextDecision] = ()  # the decisions about places in its content
+
+
+@dataclass(frozen=True)
+class Outcome:
+    spans: list[HiddenSpan]
+    values: list[Value]
+    drops: list[Drop]
+    holds: list[Hold]
+    stats: Stats
