@@ -143,7 +143,7 @@ def test_a_copy_that_still_holds_a_value_is_quarantined(folder, monkeypatch):
 
 @pytest.fixture(params=["held whole", "streamed"])
 def small_pieces(request, monkeypatch):
-    for module in ("formats.pieces", "formats.stream", "run.reading"):
+    for module in ("formats.shared.pieces", "formats.stream", "run.reading"):
         monkeypatch.setattr(f"pii.{module}.PIECE_CHARS", 100)
     if request.param == "streamed":
         monkeypatch.setattr(stream, "STREAM_FROM_BYTES", 200)

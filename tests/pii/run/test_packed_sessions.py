@@ -50,7 +50,7 @@ def test_a_file_that_is_cut_off_or_unpacks_past_the_limit_is_an_error(tmp_path, 
 
 def test_a_file_too_large_to_hold_is_an_error(folder, monkeypatch):
     monkeypatch.setattr(stream, "STREAM_FROM_BYTES", 100)
-    monkeypatch.setattr(stream, "MAX_IN_MEMORY_BYTES", 200)
+    monkeypatch.setattr("pii.run.detect.MAX_IN_MEMORY_BYTES", 200)
     (record,) = folder.run({"a.html": "<p>Hello</p>" * 50}).records
     assert (record["status"], record["error"][:9]) == ("error", "too large")
 

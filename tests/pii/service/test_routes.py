@@ -261,7 +261,7 @@ def test_it_does_not_start_without_a_key():
 
 def test_a_port_in_use_is_named(monkeypatch):
     monkeypatch.setenv("PII_API_KEY", KEY)
-    monkeypatch.setattr("pii.service.server.choose_examiner", lambda serving: ScriptedExaminer())
+    monkeypatch.setattr("pii.service.server.choose_examiner", lambda **options: ScriptedExaminer())
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InputError, match="in use"):
         serve(bind_address(str(taken.getsockname()[1])), Policy(), print)
 

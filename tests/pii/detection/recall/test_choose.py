@@ -45,7 +45,7 @@ def test_the_environment_comes_before_the_users_choice_and_that_before_the_catal
     bundle(BEST, "gliner_config.json")
     assert choose_examiner().name == f"sterilize:gliner={BEST}@0.50"
     use(NER)
-    assert choose_examiner().name == f"sterilize:ner={NER}@0.10"
+    assert choose_examiner().name == f"sterilize:ner={NER}@0.30"
     monkeypatch.setenv("PII_RECALL", " GLiNER")
     assert BEST in choose_examiner().name
 
