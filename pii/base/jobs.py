@@ -30,11 +30,44 @@ class Mode(StrEnum):
     FLAG = "flag"
 
 
+class KindTraits(Struct, frozen=True, kw_only=True):
+    """All that one kind of job does differently from the others."""
+
+    preset: Preset  # unless the policy names one
+    nouns: tuple[str, str] = ("file", "files")  # for one item and for several
+    is_one_file: bool = False  # its input and its output are each a file with an item on each line
+    has_index: bool = False  # it writes the text store, the index and the summary
+    copies_in: str | None = None  # what goes before a copy's name, if it writes copies of files
+    lists_real_paths: bool = False  # its index repeats the paths of the extract index
+    is_repeatable: bool = False  # a run on its own output should change nothing
+
+    @property
+    def names_copies(self) -> bool:
+        """Whether its items get sanitized names."""
+        return self.copies_in is not None
+
+
 class JobKind(StrEnum):
-    FILES = "files"  # the store, the index, the summary and a copy of each file
-    EXTRACT_STORE = "extract_store"  # the same without copies, under the extract index's paths
-    SESSIONS = "sessions"  # copies alone
-    CORPUS = "corpus"  # one file of trajectories
+    FILES = "files"
+    EXTRACT_STORE = "extract_store"
+    SESSIONS = "sessions"
+    CORPUS = "corpus"
+
+    @property
+    def traits(self) -> KindTraits:
+        return _TRAITS[self]
+
+
+_TRAITS = {
+    JobKind.FILES: KindTraits(preset=Preset.DOCUMENTS, has_index=True, copies_in="files/"),
+    JobKind.EXTRACT_STORE: KindTraits(
+        preset=Preset.DOCUMENTS, has_index=True, lists_real_paths=True
+    ),
+    JobKind.SESSIONS: KindTraits(preset=Preset.TRAJECTORIES, copies_in="", is_repeatable=True),
+    JobKind.CORPUS: KindTraits(
+        preset=Preset.TRAJECTORIES, nouns=("trajectory", "trajectories"), is_one_file=True
+    ),
+}
 
 
 class CorpusOptions(Struct, frozen=True):

@@ -16,8 +16,19 @@ from pii.base.findings import PiiType
 
 
 class Preset(StrEnum):
+    """How each preset hides text is defined by its class in `pii.hiding.presets`."""
+
     DOCUMENTS = "documents"
     TRAJECTORIES = "trajectories"
+
+    @property
+    def uses_vault(self) -> bool:
+        """Whether its tokens come from the vault. If not, each item numbers its own."""
+        return self is Preset.DOCUMENTS
+
+    def require_restorable(self) -> None:
+        if not self.uses_vault:
+            raise InputError("Trajectories cannot be restored: each numbers its own placeholders.")
 
 
 class Pattern(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

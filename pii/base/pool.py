@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, cast
 
 from pii.base.errors import ItemError
-from pii.base.jobs import Job, JobKind
+from pii.base.jobs import Job
 from pii.base.progress import Monitor
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ def worth_processes(weight: int) -> bool:
 
 def most_processes(job: Job) -> int:
     """Each has the job's recurring texts, and a corpus has to fit in 500 MB on any machine."""
-    return 2 if job.kind is JobKind.CORPUS else _MAX_PROCESSES
+    return 2 if job.kind.traits.is_one_file else _MAX_PROCESSES
 
 
 class Pool(Generic[T, R]):

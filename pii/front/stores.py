@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from pii.base.decoding import decode
-from pii.base.errors import InputError, StoreError
+from pii.base.errors import StoreError
 from pii.base.jobs import Job
-from pii.base.policy import Preset
 from pii.job.own_policy import own_policy_path
 from pii.job.state import open_vault
 from pii.publish.output import output_lock
@@ -50,8 +49,7 @@ __all__ = [
 
 def restore_pasted(desk: Desk, text: str) -> Restored:
     job = desk.job
-    if job.preset is Preset.TRAJECTORIES:
-        raise InputError("Trajectories cannot be restored: each numbers its own placeholders.")
+    job.preset.require_restorable()
     service = None if job.handed_over else partial(service_values, job.sterilizer, job.scope)
     restored = restore_text(text, desk.vault, job.token_scope, elsewhere=service)
     _log(desk.store, restored)

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from pii.base.findings import Detector, Finding
+from pii.base.findings import Detector, Finding, HiddenSpan, Value
 from pii.base.segments import Replacement, Segment, splice
 
 _RULE_RANK = 3
@@ -64,6 +64,20 @@ def outside(finding: Finding, holes: Sequence[tuple[int, int]], text: str) -> It
         if words := _WORDS.search(text, start, max(start, min(hole[0], finding.end))):
             yield replace(finding, start=words.start(), end=words.end())
         start, index = hole[1], index + 1
+
+
+def replacements_of(
+    spans: Iterable[HiddenSpan], values: Sequence[Value], first_segment: int = 0
+) -> dict[int, list[Replacement]]:
+    """What stands in the place of each span, by segment. The values must have their tokens.
+
+    `first_segment` is the number that the block's first segment has in its document.
+    """
+    by_segment: dict[int, list[Replacement]] = {}
+    for span in spans:
+        replacement = Replacement(span.start, span.end, values[span.value].token)
+        by_segment.setdefault(first_segment + span.segment, []).append(replacement)
+    return by_segment
 
 
 class Rendered:

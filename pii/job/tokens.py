@@ -6,7 +6,6 @@ from functools import cache
 from pii.base.errors import StoreError
 from pii.base.findings import PiiType, Value
 from pii.base.jobs import Job
-from pii.base.policy import Preset
 from pii.hiding.placeholders import Placeholders
 from pii.stores.keys import store_key
 from pii.stores.records import Content
@@ -22,7 +21,7 @@ class Tokens:
         self._key = cache(store_key)
 
     def give(self, blocks: Iterable[tuple[Content, Sequence[Value]]]) -> None:
-        if self._job.preset is Preset.DOCUMENTS:
+        if self._job.preset.uses_vault:
             self.from_vault([value for _, values in blocks for value in values])
             return
         for content, values in blocks:
@@ -33,7 +32,7 @@ class Tokens:
 
     def require_in_vault(self, values: Sequence[Value]) -> None:
         """A vault that has lost these would give their tokens to other values."""
-        if self._job.preset is not Preset.DOCUMENTS:
+        if not self._job.preset.uses_vault:
             return
         given = {value.token: value.text for value in values}
         if self._vault.values(self._job.token_scope, given) != given:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pii.base.errors import InputError
 from pii.base.findings import HiddenSpan, Hold
-from pii.base.jobs import Item, JobKind
+from pii.base.jobs import Item
 from pii.base.paths import state_dir
 from pii.job.decision_index import covered
 from pii.job.state import JobState
@@ -38,7 +38,7 @@ def judge_only(publication: Publication) -> list[Item]:
     state = publication.state
     for id, holds in (state.store.fact(READ_BACK, ReadBack) or {}).items():
         _hold_again(state, id, holds)
-    if state.job.kind in (JobKind.FILES, JobKind.SESSIONS):
+    if state.job.kind.traits.names_copies:
         publication.names = name_items(state, publication.tokens)
     return publication.save_items()
 

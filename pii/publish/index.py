@@ -11,7 +11,7 @@ import msgspec
 
 from pii.base.digests import fingerprint
 from pii.base.findings import HoldReason
-from pii.base.jobs import Item, Job, JobKind, Status
+from pii.base.jobs import Item, Job, Status
 from pii.detection.examiner import SERVICE_PREFIX
 from pii.stores.records import Content
 
@@ -50,7 +50,7 @@ def store_path(content: str) -> str:
 
 def listed_path(job: Job, item: Item) -> str:
     """The path that an item goes by outside the workspace."""
-    if job.kind is JobKind.EXTRACT_STORE:
+    if job.kind.traits.lists_real_paths:
         return item.path
     return item.name if item.status is Status.OK else f"withheld/{item.id}"
 

@@ -1,43 +1,29 @@
 """These functions bring a job's output up to date after a run or a decision."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
 from pii.base.digests import fingerprint
 from pii.base.findings import RecurringText
-from pii.base.jobs import Item, Job, JobKind
+from pii.base.jobs import Job
 from pii.base.progress import Monitor
 from pii.job.state import JobState, open_vault, recurring_elsewhere
 from pii.job.tokens import Tokens
-from pii.publish import index
-from pii.publish.corpus_files import corpus_lock, files_of
+from pii.publish.destination import destination_of
 from pii.publish.handed_over import judge_only
 from pii.publish.index import Totals, totals
-from pii.publish.output_folder import WORK_FOLDER, locked, writing
+from pii.publish.output_folder import writing
 from pii.publish.publication import Publication
 from pii.publish.staging import clear_leftovers, leftovers
-from pii.publish.to_corpus import publish_to_corpus
-from pii.publish.to_folder import publish_to_folder, reports
 from pii.stores.workspace import Workspace
 
 _PUBLISHED = "published decisions"
 # What that fact holds while the output is not up to date.
 _WRITING, _WITHDRAWN = "being written", "withdrawn"
 
-WRITERS: dict[JobKind, Callable[[Publication], list[Item]]] = {
-    JobKind.FILES: publish_to_folder,
-    JobKind.EXTRACT_STORE: publish_to_folder,
-    JobKind.SESSIONS: publish_to_folder,
-    JobKind.CORPUS: publish_to_corpus,
-}
-
 
 def output_lock(job: Job) -> AbstractContextManager[None]:
-    if job.kind is JobKind.CORPUS:
-        return corpus_lock(job)
-    out = Path(job.out)
-    return locked(out, out / WORK_FOLDER)
+    return destination_of(job).lock()
 
 
 def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals:
@@ -51,7 +37,7 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         state.share_recurring()
         with closing(open_vault(job)) as vault, writing(Path(job.out)):
             publication = Publication(state, Tokens(job, vault), monitor, parallel)
-            items = (judge_only if job.handed_over else WRITERS[job.kind])(publication)
+            items = (judge_only if job.handed_over else destination_of(job).write)(publication)
         decision_ids = [decision.id for decision in state.decisions]
         with store.db.transaction():
             is_unchanged = store.decisions.active_ids() == decision_ids and store.job() == job
@@ -66,13 +52,7 @@ def withdraw_index(store: Workspace) -> None:
     no index or summary says that the copies are up to date."""
     job = store.job()
     store.save_fact(_PUBLISHED, _WITHDRAWN)
-    if job.kind is JobKind.CORPUS:
-        files = {str(file): file for file in filter(None, [files_of(job).summary])}
-    else:
-        summary = index.read_summary(Path(job.out))
-        is_ours = summary is None or summary.job == job.id
-        files = {name: Path(job.out, name) for name in reports(job) if is_ours}
-    for name, file in files.items():
+    for name, file in destination_of(job).reports().items():
         # An output that cannot be reached is no reason to refuse the decision.
         with suppress(OSError):
             if store.ledger.has(name):

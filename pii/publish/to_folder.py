@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from pii.base.errors import OutputError
-from pii.base.jobs import Item, Job, JobKind, Status
+from pii.base.jobs import Item, Job, Status
 from pii.job.upgrade import needs_run
 from pii.publish import index
 from pii.publish.hand_edits import ChangedCopyError
@@ -40,13 +40,12 @@ class _Kept(NamedTuple):
 
 def copy_path(job: Job, item: Item) -> str | None:
     """Where an item's copy is in the output folder, if the job writes copies."""
-    if job.kind is JobKind.EXTRACT_STORE:
-        return None
-    return item.name if job.kind is JobKind.SESSIONS else f"files/{item.name}"
+    folder = job.kind.traits.copies_in
+    return None if folder is None else folder + item.name
 
 
 def reports(job: Job) -> tuple[str, ...]:
-    return () if job.kind is JobKind.SESSIONS else (index.INDEX, index.SUMMARY)
+    return (index.INDEX, index.SUMMARY) if job.kind.traits.has_index else ()
 
 
 def publish_to_folder(publication: Publication) -> list[Item]:
@@ -64,7 +63,7 @@ def publish_to_folder(publication: Publication) -> list[Item]:
 def _publish(publication: Publication, folder: OutputFolder) -> list[Item]:
     state = publication.state
     job = state.job
-    if job.kind is not JobKind.EXTRACT_STORE:
+    if job.kind.traits.names_copies:
         publication.names = name_items(state, publication.tokens)
     targets = _targets(publication)
     with state.store.db.transaction():
@@ -102,7 +101,7 @@ def _targets(publication: Publication) -> dict[str, _Targets]:
         if item.status is not Status.OK or not (content and content.result):
             continue
         if content.id not in targets:
-            texts = [] if job.kind is JobKind.SESSIONS else [index.store_path(content.id)]
+            texts = [index.store_path(content.id)] if job.kind.traits.has_index else []
             targets[content.id] = _Targets(content.result.edition, texts)
         if path := copy_path(job, item):
             targets[content.id].copies.append(path)

@@ -7,9 +7,8 @@ from itertools import chain
 from pii.base.decisions import Approval, Place, Subject
 from pii.base.findings import Drop, HiddenSpan, Hold, HoldReason, Value
 from pii.base.jobs import Item
-from pii.base.policy import Preset
 from pii.base.progress import Monitor, Phase
-from pii.base.segments import Replacement, Segment
+from pii.base.segments import Segment
 from pii.detection.terms import Haystack, TermFinder
 from pii.hiding.block import Outcome
 from pii.hiding.criteria import Criteria
@@ -170,7 +169,7 @@ class CurrentContent:
     @property
     def _is_numbered(self) -> bool:
         """Placeholders are numbered from an item's start; vault tokens need no earlier block."""
-        return self.job.state.job.preset is Preset.TRAJECTORIES
+        return not self.job.state.job.preset.uses_vault
 
     @cached_property
     def is_up_to_date(self) -> bool:
@@ -247,13 +246,3 @@ def still_in_copy(holds: Iterable[Hold], spans: Sequence[HiddenSpan]) -> list[Ho
     in_copy = [hold for hold in holds if hold.reason is HoldReason.READ_BACK]
     hidden = {(span.segment, span.start, span.end) for span in spans} if in_copy else set()
     return [h for h in in_copy if h.type is None or (h.segment, h.start, h.end) in hidden]
-
-
-def replacements_of(
-    spans: Sequence[HiddenSpan], values: Sequence[Value]
-) -> dict[int, list[Replacement]]:
-    by_segment: dict[int, list[Replacement]] = {}
-    for span in spans:
-        replacement = Replacement(span.start, span.end, values[span.value].token)
-        by_segment.setdefault(span.segment, []).append(replacement)
-    return by_segment

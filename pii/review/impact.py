@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pii.base.decisions import Decision, Hide, Keep, TextAction
-from pii.base.jobs import Item, JobKind
+from pii.base.jobs import Item
 from pii.base.progress import Monitor
 from pii.base.tokens import TOKEN
 from pii.detection.terms import Haystack, TermFinder
@@ -71,10 +71,7 @@ def _hidden(outcome: Outcome) -> _Hidden:
 def _names(desk: Desk, actions: Sequence[TextAction]) -> int:
     """The actions are of one kind."""
     action = next(iter(actions), None)
-    if not isinstance(action, Hide | Keep) or desk.job.kind not in (
-        JobKind.FILES,
-        JobKind.SESSIONS,
-    ):
+    if not isinstance(action, Hide | Keep) or not desk.job.kind.traits.names_copies:
         return 0
     items = [item for item in desk.store.items() if item.name]
     finder = TermFinder(loose=[one.text for one in actions])

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from pii.base.decoding import decode
 from pii.base.errors import HushmarkError, InputError, ItemError
-from pii.base.policy import Preset
 from pii.base.segments import Replacement, splice
 from pii.base.tokens import TOKEN
 from pii.formats.shared import json_leaves, registry
@@ -81,8 +80,7 @@ def restore_file(data: bytes, name: str, output: str | Path) -> Restored:
 
 def _restore_from_job(data: bytes, name: str, store: Workspace) -> Restored:
     job = store.job()
-    if job.preset is Preset.TRAJECTORIES:
-        raise InputError("Trajectories cannot be restored: each numbers its own placeholders.")
+    job.preset.require_restorable()
     digest = hashlib.sha256(data).hexdigest()
     copies = (c for c in store.contents().values() if c.result and c.result.copy_digest == digest)
     content = next((content for content in copies if content.format in registry.SPLICED), None)

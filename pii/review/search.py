@@ -10,7 +10,7 @@ from enum import StrEnum
 from pii.base.decisions import Place
 from pii.base.errors import InputError
 from pii.base.findings import Detector, Finding, HiddenSpan, PiiType
-from pii.base.jobs import Item, JobKind, Status
+from pii.base.jobs import Item, Status
 from pii.base.progress import Monitor
 from pii.base.tokens import ANY_TOKEN
 from pii.detection.folding import fold
@@ -139,9 +139,9 @@ def _add_names(found: Found, current: Current, finder: _Finder) -> None:
     state = current.state
     items = state.store.items()
     names = {}
-    if state.job.kind is JobKind.EXTRACT_STORE:
+    if state.job.kind.traits.lists_real_paths:
         names = {item.id: item.path for item in items}  # its index repeats them
-    elif state.job.kind is not JobKind.CORPUS:
+    elif state.job.kind.traits.names_copies:
         names = name_items(state, current.tokens())
     for start in range(0, len(items), _NAMES_AT_ONCE):
         some = items[start : start + _NAMES_AT_ONCE]

@@ -8,8 +8,8 @@ from pii.base.findings import Hold
 from pii.base.jobs import Item
 from pii.base.segments import Replacement, Segment, splice
 from pii.hiding.block import Outcome
+from pii.hiding.spans import replacements_of
 from pii.job.decision_index import risk
-from pii.review.current import replacements_of
 from pii.stores.records import Content
 
 

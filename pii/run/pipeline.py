@@ -7,18 +7,15 @@ from msgspec.structs import replace
 
 from pii.base.digests import fingerprint
 from pii.base.errors import CancelledError, RecallError
-from pii.base.jobs import Job, JobKind, Mode, Status
-from pii.base.policy import Preset
+from pii.base.jobs import Job, Mode, Status
 from pii.base.progress import Monitor, Phase
 from pii.detection import recurrence, rules
 from pii.detection.examiner import Examiner
 from pii.job import upgrade
 from pii.publish import index
-from pii.publish.bastion import take_over
-from pii.publish.corpus_files import files_of
+from pii.publish.destination import destination_of
 from pii.publish.handed_over import HandedOverError
 from pii.publish.output import output_lock, publish
-from pii.publish.output_folder import OutputFolder
 from pii.publish.to_folder import reports
 from pii.run.detect import Detect
 from pii.run.examine_names import examine_names
@@ -67,14 +64,14 @@ def run(
         stopped="the run was interrupted",
     )
     with output_lock(job), closing(_open(job)) as store:
-        _prepare_output(job, store, monitor)
+        destination_of(job).prepare(store, monitor)
         found = scan(plan.source, job.id, _settings(job, examiner), store, monitor)
         to_examine = found.to_examine()
         if examiner and to_examine:
             monitor.advance(Phase.STARTING)
             examiner.start()
         stopped = None
-        if job.kind in (JobKind.FILES, JobKind.SESSIONS):
+        if job.kind.traits.names_copies:
             stopped = examine_names(found.items, examiner, store, monitor)
         earlier = store.job()
         with store.db.transaction():
@@ -96,7 +93,7 @@ def run(
 
 def _must_be_repeatable(job: Job) -> bool:
     """Whether a run on the job's own output has to give the same bytes."""
-    return job.kind is JobKind.SESSIONS and job.preset is Preset.TRAJECTORIES
+    return job.kind.traits.is_repeatable and not job.preset.uses_vault
 
 
 def _open(job: Job) -> Workspace:
@@ -106,16 +103,6 @@ def _open(job: Job) -> Workspace:
     with closing(JobList()) as jobs:
         jobs.save(store.job())
     return store
-
-
-def _prepare_output(job: Job, store: Workspace, monitor: Monitor) -> None:
-    """Refuse now what would be refused after hours of work."""
-    if job.kind in (JobKind.FILES, JobKind.EXTRACT_STORE):
-        folder = OutputFolder(Path(job.out), store.ledger)
-        take_over(job, folder, monitor)
-        folder.refuse_if_foreign(reports(job))
-    elif job.kind is JobKind.CORPUS:
-        files_of(job).refuse_if_foreign(store.ledger)
 
 
 def _settings(job: Job, examiner: Examiner | None) -> str:
@@ -134,7 +121,9 @@ def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
     store.save_job(job)
     with closing(JobList()) as jobs:
         jobs.save(job)
-    published = {item.content for item in store.items() if item.status is Status.OK}
+    # A corpus is written whole each time, so nothing of it counts as reused.
+    items = () if job.kind.traits.is_one_file else store.items()
+    published = {item.content for item in items if item.status is Status.OK}
     out = Path(job.out)
     changed = []
     for id, content in store.contents().items():

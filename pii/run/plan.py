@@ -8,7 +8,7 @@ from pii.base.errors import InputError, OutputError
 from pii.base.jobs import Job, JobKind, Mode
 from pii.base.paths import cache_dir, config_dir, state_dir
 from pii.base.platforms import is_same
-from pii.base.policy import Policy, Preset, load_policy
+from pii.base.policy import Policy, load_policy
 from pii.job.own_policy import own_policy_path, with_own_terms
 from pii.publish.handed_over import HandedOverError, stand_in_outputs
 from pii.publish.index import read_summary
@@ -84,7 +84,6 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
     if earlier and request.policy is None:
         policy = _with_earlier_terms(policy, earlier)
     policy = with_own_terms(policy, own_policy_path(request.source, order.out))
-    is_documents = order.kind in (JobKind.FILES, JobKind.EXTRACT_STORE)
     return Job(
         id=earlier.id if earlier else new_id(),
         kind=order.kind,
@@ -94,7 +93,7 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
         scope=scope,
         mode=order.mode,
         verify=order.verify,
-        preset=policy.preset or (Preset.DOCUMENTS if is_documents else Preset.TRAJECTORIES),
+        preset=policy.preset or order.kind.traits.preset,
         policy=policy,
         policy_path=_as_text(request.policy.resolve()) if request.policy else "",
         manifest_id=order.manifest.fields.id if order.manifest else None,

@@ -23,7 +23,6 @@ from app.window.review.search import SearchDialog
 from app.window.review.values import ValuesView
 from app.window.work.engine import Engine
 from pii.base.decisions import Retype
-from pii.base.jobs import JobKind
 from pii.base.policy import Policy
 from pii.front.review import Desk, Round
 from pii.front.runs import own_policy_path
@@ -139,6 +138,6 @@ class JobTools(QObject):
 
     def _show_output(self) -> None:
         job = self._job.now.job
-        folder = Path(job.out).parent if job.kind is JobKind.CORPUS else Path(job.out)
+        folder = Path(job.out).parent if job.kind.traits.is_one_file else Path(job.out)
         if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
             tell(self._page, "The output is here", job.out)

@@ -18,7 +18,7 @@ from app.window.stage import Stage
 from app.window.toolbar import ToolBar
 from app.window.work.child import Done, Failed
 from app.window.work.engine import Activity, Engine
-from pii.base.jobs import JobKind, Mode, Status
+from pii.base.jobs import Mode, Status
 from pii.base.policy import Policy
 from pii.base.progress import Phase
 from pii.front.runs import Plan, Totals, own_policy_path
@@ -164,8 +164,7 @@ def _plan_sample() -> Plan:
 
 
 def _outcome(totals: Totals) -> tuple[str, Tone]:
-    nouns = ("trajectory", "trajectories") if totals.job.kind is JobKind.CORPUS else ("file", "")
-    outcome = wording.outcome(totals, *nouns)
+    outcome = wording.outcome(totals, *totals.job.kind.traits.nouns)
     if stopped := totals.job.stopped:
         reason = f"{stopped[:1].upper()}{stopped[1:].rstrip('.')}."
         return f"{reason} {outcome} Run again to go on from there.", Tone.WARNING

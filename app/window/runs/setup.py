@@ -89,7 +89,7 @@ class SetupPage(QWidget):
     def check(self) -> None:
         self._typing.stop()
         choices = self.choices
-        self.form.setRowVisible(self._engagements, choices.kind is JobKind.CORPUS)
+        self.form.setRowVisible(self._engagements, choices.kind.traits.is_one_file)
         self.roe.setText(", ".join(map(str, choices.roe)) or _NO_ENGAGEMENTS)
         self.items.name.setText(self._nouns[1])
         self._plans.ask(lambda _: _planned(choices), self._show_plan, self._show_problem)
@@ -104,7 +104,7 @@ class SetupPage(QWidget):
         self.reading = QComboBox()
         self.reading.setAccessibleName("Read as")
         for kind, name in (_MANIFEST_READINGS if choices.is_manifest else _READINGS).items():
-            if kind is not JobKind.CORPUS or choices.source.is_file():
+            if not kind.traits.is_one_file or choices.source.is_file():
                 self.reading.addItem(name, kind.value)
         self.reading.setCurrentIndex(self.reading.findData(choices.kind.value))
         self.reading.activated.connect(self._read_as)
@@ -136,7 +136,7 @@ class SetupPage(QWidget):
         self._typing.start()
 
     def _browse(self) -> None:
-        if self.choices.kind is JobKind.CORPUS:
+        if self.choices.kind.traits.is_one_file:
             name, _ = QFileDialog.getSaveFileName(self, "The output file", str(self.choices.out))
         else:
             name = QFileDialog.getExistingDirectory(
@@ -152,8 +152,7 @@ class SetupPage(QWidget):
 
     @property
     def _nouns(self) -> tuple[str, str]:
-        is_corpus = self.choices.kind is JobKind.CORPUS
-        return ("trajectory", "trajectories") if is_corpus else ("file", "files")
+        return self.choices.kind.traits.nouns
 
     def _read_as(self) -> None:
         work = partial(choices_for, self.choices.source, JobKind(self.reading.currentData()))
@@ -207,7 +206,7 @@ class SetupPage(QWidget):
         self.bytes.value.setText(wording.size(survey.bytes))
         self.time.value.setText("–" if self.no_model.text() else wording.duration(survey.seconds))
         self.kinds.setText(_about_kinds(survey))
-        self.kinds.setVisible(self.choices.kind is not JobKind.CORPUS or survey.unreadable > 0)
+        self.kinds.setVisible(not self.choices.kind.traits.is_one_file or survey.unreadable > 0)
         self.warnings.say("\n".join(survey.warnings), Tone.WARNING)
 
 

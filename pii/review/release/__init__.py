@@ -13,7 +13,7 @@ from typing import IO
 
 from pii.base.errors import InputError, OutputError
 from pii.base.janitor import deleted_if_killed
-from pii.base.jobs import JobKind, Status
+from pii.base.jobs import Status
 from pii.base.platforms import literal_path, patiently
 from pii.base.progress import Monitor, Phase
 from pii.job.upgrade import RUN_AGAIN, needs_run
@@ -168,7 +168,7 @@ def _is_zip(to: Path) -> bool:
 
 def _copies(desk: Desk) -> list[_Copy]:
     job, out = desk.job, Path(literal_path(Path(desk.job.out)))
-    if job.kind is JobKind.CORPUS:
+    if job.kind.traits.is_one_file:
         name = f"{_CORPUS}.gz" if out.suffix.lower() == ".gz" else _CORPUS
         return [_Copy(out, name, desk.store.ledger.read()[job.out].digest)]
     contents, copies = desk.store.contents(), {}
@@ -186,7 +186,7 @@ def _copies(desk: Desk) -> list[_Copy]:
 
 def _write_files(desk: Desk, create: Create, monitor: Monitor) -> Iterator[report.File]:
     job = desk.job
-    if job.kind is JobKind.CORPUS and files_of(job).output is None:
+    if job.kind.traits.is_one_file and files_of(job).output is None:
         # It went to standard output, so there is no file to take.
         yield report.File(_CORPUS, _write(passed_lines(desk.store), _CORPUS, create, monitor), "")
         return

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from pii.base.decisions import Approve, Keep, KeepPicture, subjects
 from pii.base.digests import fingerprint
 from pii.base.findings import HoldReason, PiiType
-from pii.base.jobs import Item, Job, JobKind, Mode, Status
+from pii.base.jobs import Item, Job, Mode, Status
 from pii.base.paths import RESOURCES
 from pii.detection.rules.catalog import families
 from pii.publish.index import totals
@@ -64,7 +64,7 @@ def render(
     environment.filters.update(number="{:,}".format, percent=percent, time=readable_time)
     return environment.get_template("report.html").render(
         job_id=job.id,
-        noun="trajectories" if job.kind is JobKind.CORPUS else "files",
+        noun=job.kind.traits.nouns[1],
         released_at=timestamp(),
         released_by=reviewer(),
         overridden=overridden,

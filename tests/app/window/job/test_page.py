@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from app.window.commands import Command
 from pii.base.jobs import Status
-from pii.publish import output
+from pii.publish import destination
 from pii.review.sampling.rounds import draw_sample
 from tests.support.desks import reviewed
 from tests.support.jobs import sanitize, snapshot, write_files
@@ -59,7 +59,7 @@ def test_opening_a_job_publishes_what_a_crash_left_unpublished(user, job):
 
 
 def test_a_verdict_stands_while_an_older_publication_ends(job, monkeypatch):
-    write, seen = output.WRITERS[job.desk.job.kind], []
+    write, seen = destination.publish_to_folder, []
 
     def approving_meanwhile(publication):
         if not seen:
@@ -68,7 +68,7 @@ def test_a_verdict_stands_while_an_older_publication_ends(job, monkeypatch):
         seen.append(job.item("attached.txt").status)
         return items
 
-    monkeypatch.setitem(output.WRITERS, job.desk.job.kind, approving_meanwhile)
+    monkeypatch.setattr(destination, "publish_to_folder", approving_meanwhile)
     job.publish()
     assert seen == [Status.OK, Status.OK]
 
