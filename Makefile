@@ -70,4 +70,5 @@ $(BIN)/python:
 .venv-peers/.ready: tests/benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	-.venv-peers/bin/python -m spacy download en_core_web_lg --quiet
 	@touch $@

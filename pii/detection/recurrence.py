@@ -46,7 +46,8 @@ def texts_that_recur(
     if is_self_evident(type, detector):
         return ()
     guessed = detector in (Detector.MODEL, Detector.VERIFIER)
-    if guessed and (len(value) < 2 or (score < _LIKELY and type is not PiiType.PERSON)):
+    is_name = type is PiiType.PERSON and not value.islower()
+    if guessed and (len(value) < 2 or (score < _LIKELY and not is_name)):
         return ()
     return _recurring(value, type, not guessed or score >= _SURE)
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from huggingface_hub import constants
 
 from pii.base.paths import RESOURCES, cache_dir
 from tests.support.jobs import COMMAND, PROJECT, write_files
@@ -53,12 +54,12 @@ def attempts(tmp_path):
     """Runs a command as a user who has set no switch. Gives its connections and stray files."""
     own_model()
     (cache := tmp_path / "cache").mkdir()
-    for kept in (cache_dir(), cache_dir().with_name("huggingface")):
-        (cache / kept.name).symlink_to(kept)
+    (cache / cache_dir().name).symlink_to(cache_dir())
 
     def run(*command, **variables):
         env = {k: v for k, v in os.environ.items() if "TELEMETRY" not in k and k != "CI"}
-        env |= {"XDG_CACHE_HOME": str(cache), **variables}
+        # The models are there, but not the list that the hub's client fetches once a day.
+        env |= {"XDG_CACHE_HOME": str(cache), "HF_HUB_CACHE": constants.HF_HUB_CACHE, **variables}
         log = tmp_path / "calls"
         done = subprocess.run(
             [*watched(log), *map(str, command)], env=env, cwd=PROJECT, capture_output=True

@@ -47,9 +47,12 @@ def presidio(path):
 
 
 def presidio_with_spacy(path):
+    import spacy
     import tldextract
     from presidio_analyzer import AnalyzerEngine
 
+    if not spacy.util.is_package("en_core_web_lg"):
+        sys.exit("Install spaCy's en_core_web_lg in .venv-peers, as docs/performance.md describes.")
     tldextract.extract = tldextract.TLDExtract(suffix_list_urls=())
     engine = AnalyzerEngine()
     return timed(lambda text: engine.analyze(text, language="en"), chunks(path))

@@ -14,7 +14,7 @@ _OWN = (
 )
 _SECOND = (
     "Verify catches more with a second, independent model. It is a download of {size}, and makes "
-    "runs with Verify many times slower."
+    "runs with Verify about fifty times slower."
 )
 
 

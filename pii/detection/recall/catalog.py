@@ -44,6 +44,7 @@ class Model(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     languages: tuple[str, ...]  # ISO 639-1 codes, or "multilingual"
     threshold: float = 0.5
     verify_threshold: float = 0.3
+    chars_per_second: float = 2_500  # roughly, on two cores, for the estimate before a run
     int8: bool = False  # only where the loss was measured
     first_reader: bool = True  # it finds enough kinds of value to run when none was chosen
     second_reader: bool = False  # it was trained apart from the default, and so can check it

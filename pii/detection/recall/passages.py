@@ -32,13 +32,13 @@ _LINE_NUMBER = re.compile(r"\d{1,7}(?::(?!\d)|[\t→|])\s*")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)\]]{2})(?<!Mrs)(?<!Prof)[.!?][\"'”’)]?\s+(?=[A-Z“\"])|[。！？]"
 )
-_LETTERS = re.compile(r"[^\W\d_]{2}")
+_LETTERS = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff\uac00-\ud7af]")
+_NUMBER = re.compile(r"[+(]?\d[\d ()./-]{3,22}\d")
 _ENCODED = r"[A-Za-z0-9+/]{40,}"
-_OPAQUE = r"(?<![A-Za-z0-9])(?=[A-Za-z]{0,23}\d)[A-Za-z0-9]{24,}"
 _UUID = r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
 _UNREAD = re.compile(
     rf"(?P<token>{ANY_TOKEN.pattern}|{MASK}+)"
-    rf"|(?P<encoded>{_ENCODED})|(?P<blob>{_OPAQUE}|{_UUID})"
+    rf"|(?P<encoded>{_ENCODED})|(?P<blob>{_UUID})"
     r"|(?P<rule>[-=_*#~.+^─━═]{4,}|\s{3,})"
     r"|(?P<numbers>(?<![\w.])(?:[-+]?\d[\d.e]{0,24}[,;\s]{1,4}){8,})"
 )
@@ -120,12 +120,15 @@ class _Packer:
             self.passages.append(Passage())
         short = len(segment.text) <= _LABELLED
         label = f"{segment.hint[:40]}: " if short and segment.hint and not apart else ""
+        follows_words = False
         for start, end in _lines(segment.text, self._limit - _OVERLAP):
             line = self._read(SegmentRange(number, start, end))
-            if not any(_LETTERS.search(segment.text, *piece.place[1:]) for piece in line.pieces):
-                continue
-            self._add_line(line, label, whole=end - start == len(segment.text))
-            label = ""
+            has_words = any(_LETTERS.search(segment.text, *one.place[1:]) for one in line.pieces)
+            # A number under a name or a label may be a phone or an id. A column of them is data.
+            if has_words or (follows_words and _NUMBER.fullmatch(line.text)):
+                self._add_line(line, label, whole=end - start == len(segment.text))
+                label = ""
+            follows_words = has_words
         if apart:
             self.passages.append(Passage())
 

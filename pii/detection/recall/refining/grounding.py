@@ -23,6 +23,8 @@ NAMES = {PiiType.PERSON, PiiType.ORG, PiiType.LOCATION}
 _AROUND_ANY = "\"'“”‘’«»「」`,;:|=、。，："
 _AROUND_NAME = _AROUND_ANY + "!?()[]（）<>*_-–—/@#"
 _AROUND = {PiiType.CREDENTIAL: "\"'`", PiiType.USERNAME: _AROUND_NAME, PiiType.OTHER: ""}
+_VERBATIM = (PiiType.CREDENTIAL, PiiType.OTHER)
+_INITIAL = re.compile(r"(?<=\b[^\W\d_])\.")
 _SYLLABLE = re.compile(f"[{HAN}{HANGUL}]")  # one of these is a whole surname
 _NEAR = 80  # of 100, by edit distance
 
@@ -103,10 +105,14 @@ def _touches_token(text: str, start: int, end: int) -> bool:
 
 
 def _trimmed(text: str, start: int, end: int, type: PiiType) -> tuple[int, int]:
+    def stop(at: int) -> str:
+        """A full stop ends the sentence, unless it follows an initial or stands in a secret."""
+        return "." if type not in _VERBATIM and not _INITIAL.match(text, at - 1) else ""
+
     signs = _AROUND_NAME if type in NAMES else _AROUND.get(type, _AROUND_ANY)
     while start < end and (text[start].isspace() or text[start] in signs):
         start += 1
-    while start < end and (text[end - 1].isspace() or text[end - 1] in signs):
+    while start < end and (text[end - 1].isspace() or text[end - 1] in signs + stop(end)):
         end -= 1
     if type in NAMES and _POSSESSIVE.search(text, start, end):
         end -= 2

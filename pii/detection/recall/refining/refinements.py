@@ -18,7 +18,7 @@ from pii.detection import rules
 from pii.detection.examiner import Segments
 from pii.detection.recall.passages import ProposedSpan
 from pii.detection.recall.refining.grounding import NAMES
-from pii.detection.words import is_technical
+from pii.detection.words import WORD, is_ordinary, is_proper, is_technical, word_list
 
 _SURE = 0.9
 _LONGEST = 80  # characters by which a value can grow on either side
@@ -28,6 +28,8 @@ _IMPORT = re.compile(
     r"|\b(?:pip3?|npm|apt|apt-get|gem|brew|cargo) install (?:-\S+ )*(\w+)|\brequire\(['\"](\w+)",
     re.MULTILINE,
 )
+_CALL = re.compile(r"\([\w\"')]")
+_CODE = re.compile(r"\w[(\[]\S|\w_\w|[{}]| = |[\"'],\s*(?:$|[\"'])|\bimport |:param ")
 # What can stand inside a value of each type, between its letters and digits.
 _INSIDE = {
     PiiType.CREDENTIAL: "-_.!#$%&*+",
@@ -92,6 +94,25 @@ def _well_known_tool(text: str, span: ProposedSpan, around: Surroundings) -> Pro
     return None if span.type in _LIKE_A_TOOL and span.score < _SURE and is_technical(name) else span
 
 
+def _word_of_code(text: str, span: ProposedSpan, around: Surroundings) -> ProposedSpan | None:
+    if span.score >= _SURE:
+        return span
+    value = text[span.start : span.end]
+    if value.isidentifier() and _CALL.match(text, span.end):
+        return None
+    words = WORD.findall(value)
+    is_plain = all(is_technical(w) or (is_ordinary(w) and not is_proper(w)) for w in words)
+    before = text[max(0, span.start - _LONGEST) : span.start].rpartition("\n")[2]
+    line = before + text[span.start : span.end + _LONGEST].partition("\n")[0]
+    is_code = words and is_plain and span.type in _LIKE_A_TOOL and _CODE.search(line)
+    return None if is_code else span
+
+
+def _bare_institution(text: str, span: ProposedSpan, around: Surroundings) -> ProposedSpan | None:
+    is_bare = text[span.start : span.end].lower() in word_list("institutions")
+    return None if is_bare and span.type in (PiiType.ORG, PiiType.LOCATION) else span
+
+
 def _whole_value(text: str, span: ProposedSpan, around: Surroundings) -> ProposedSpan:
     if span.type not in _INSIDE:
         return span
@@ -120,6 +141,22 @@ REFINEMENTS = (
         _well_known_tool,
         finds=((_PERSON, 0.99, "«‹Jenkins›» said no"), (_ORG, 0.5, "«‹Swift Freight›» paid")),
         leaves=((_ORG, 0.8, "Run ‹Nmap› first"), (_PERSON, 0.8, "Try ‹John the Ripper›")),
+    ),
+    Refinement(
+        "word-of-code",
+        _word_of_code,
+        finds=(
+            (_PERSON, 0.5, 'owner = "«‹Bill›»"'),
+            (_PERSON, 0.5, "Ask «‹Rows›» (our neighbour)"),
+            (PiiType.CREDENTIAL, 0.5, 'log_in("«‹sunshine›»")'),
+        ),
+        leaves=((_PERSON, 0.8, 'keys = ["‹Rows›"]'), (PiiType.CREDENTIAL, 0.8, "‹Zorb2048›()")),
+    ),
+    Refinement(
+        "bare-institution",
+        _bare_institution,
+        finds=((_ORG, 0.99, "«‹Leeds County Court›» sat"), (_PERSON, 0.99, "Ms «‹Church›» came")),
+        leaves=((_ORG, 0.99, "The ‹Board› met"),),
     ),
     Refinement(
         "whole-value",

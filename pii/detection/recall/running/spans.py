@@ -13,7 +13,7 @@ from pii.base.findings import Detection, Detector, Finding, PiiType
 from pii.base.segments import Replacement, splice
 from pii.detection.examiner import Context, Segments
 from pii.detection.recall.catalog import Model
-from pii.detection.recall.checkpoint import Backend, fingerprint, is_own
+from pii.detection.recall.checkpoint import Backend, fingerprint
 from pii.detection.recall.passages import MASK, Passage, ProposedSpan, pack
 from pii.detection.recall.refining.proposals import judge
 from pii.detection.recall.running.language import language_hold
@@ -64,11 +64,7 @@ class SpanExaminer:
 
     @property
     def chars_per_second(self) -> float:
-        model = self._model
-        if is_own(self._folder):
-            speed = 35_000.0
-        else:
-            speed = 12_000 if model.int8 else 3_500 if model.backend is Backend.NER else 2_000
+        speed = self._model.chars_per_second
         # The estimate counts a run with verify as two readings at this speed.
         return harmonic_mean([speed, self._second.chars_per_second]) if self._second else speed
 

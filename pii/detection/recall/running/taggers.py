@@ -32,6 +32,7 @@ def int8_tagger(folder: Path) -> Tagger:
     """Needs neither torch nor transformers."""
     import onnxruntime
 
+    onnxruntime.disable_telemetry_events()  # Windows' own event tracing ignores the variable
     options = onnxruntime.SessionOptions()
     # A batch for each core is faster than all cores on one batch, above all on a busy machine.
     options.intra_op_num_threads = 1

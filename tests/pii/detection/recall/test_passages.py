@@ -95,6 +95,12 @@ def test_blobs_numbers_tokens_and_plumbing_are_not_read():
     assert "[PII_PERSON_1]" in read(block, verbatim=True)
 
 
+def test_a_number_under_words_a_short_key_and_a_surname_of_one_character_are_read():
+    key = "k7" * 14
+    text = read([Segment(f"Ines Vogt\n7946 0958\n11111\n22222\nuse {key}"), Segment("林")])
+    assert text.split() == ["Ines", "Vogt", "7946", "0958.", "use", f"{key}.", "林"]
+
+
 def test_a_long_path_is_no_blob():
     assert "Vogt" in read(
         [Segment("srv2/share/clients/Vogt/letters/archive/older/drafts/final/2024")]

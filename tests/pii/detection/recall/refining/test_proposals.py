@@ -5,6 +5,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from model.examples import KINDS
 
 from pii.base.findings import DropReason, PiiType
 from pii.base.segments import Role, Segment
@@ -53,6 +54,7 @@ def test_a_refinements_examples_hold_and_some_fail_without_it(refinement, monkey
         (PERSON, "It was «‹Vogt›». «‹Berg›» agreed"),
         (PERSON, "Copy «‹Ines Vogt›» «‹Tom Berg›»"),
         (PERSON, "«‹林›»さんと«‹김›» 씨, not ‹x›"),
+        (ORG, 'For ‹«Norvane Freight»".› Ask ‹«Odalys F.»›'),
         (PiiType.ADDRESS, "At ‹«12 Mill Lane»,› she said"),
         (PiiType.USERNAME, "Ask ‹@«ivogt»:› now"),
         (PiiType.CREDENTIAL, 'pw ‹"«(Invented;9)»"›'),
@@ -129,3 +131,11 @@ def test_a_column_that_is_mostly_names_is_all_names(known, hidden):
 )
 def test_labels_of_other_models_are_understood(label, type):
     assert label_type(label) is type
+
+
+def test_every_kind_of_our_own_model_is_a_type_of_the_same_name_or_stays():
+    meanings = {kind: label_type(f"B-{kind}") for kind in KINDS}
+    assert {kind: type for kind, type in meanings.items() if kind != type} == {
+        "DATE": None,
+        "AGE": None,
+    }
