@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pii.base.findings import Detection, Drop, HiddenSpan, Hold, Stats, Value
-from pii.base.segments import Segment
+from pii.base.segments import Segment, splice
 from pii.hiding.criteria import TextDecision
+from pii.hiding.spans import replacements_of
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,8 @@ class Outcome:
     drops: list[Drop]
     holds: list[Hold]
     stats: Stats
+
+    def spliced(self, texts: Sequence[str]) -> list[str]:
+        """The texts of the block's segments, with the values' tokens in place."""
+        replacements = replacements_of(self.spans, self.values)
+        return [splice(text, replacements.get(index, ())) for index, text in enumerate(texts)]

@@ -70,6 +70,14 @@ class Criteria:
         criteria._long_items = {content: RecurringFinder(recurring)}
         return criteria
 
+    def with_wide(self, recurring: Sequence[RecurringText]) -> "Criteria":
+        """A copy with other texts that recur everywhere. It shares the policy's finders."""
+        criteria = copy.copy(self)
+        criteria.declared_finder = self.declared_finder
+        criteria.allowed_finder = self.allowed_finder
+        criteria.wide = RecurringFinder(recurring)
+        return criteria
+
     def of_item(self, content: str) -> RecurringFinder:
         return self._long_items.get(content) or RecurringFinder(())
 

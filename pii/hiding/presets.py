@@ -13,7 +13,7 @@ from pii.detection import leftovers, rules
 from pii.detection.documentation import is_documentation
 from pii.detection.words import is_ordinary, is_technical
 from pii.hiding.placeholders import HOME, HOME_FOLDER, WRITTEN, type_name
-from pii.hiding.spans import outside
+from pii.hiding.spans import merge, outside
 
 _GUESSED_TYPES = frozenset({PiiType.PERSON, PiiType.ORG, PiiType.LOCATION, PiiType.OTHER})
 _BACKSLASHES = re.compile(r"\\++(?=[^\"'\s])")
@@ -21,40 +21,68 @@ _BACKSLASHES = re.compile(r"\\++(?=[^\"'\s])")
 _STAND_INS = {type: make_token(type, 1) for type in PiiType}
 
 
-def scan(preset: Preset, segments: Sequence[Segment]) -> list[Finding]:
-    """What the preset hides beside the rules' findings, in original and in rendered text."""
-    return list(leftovers.find(segments)) if preset is Preset.TRAJECTORIES else []
+class Documents:
+    """Values get tokens such as `[PII_PERSON_1]`, which can be restored."""
+
+    def scan(self, segments: Sequence[Segment]) -> list[Finding]:
+        """What the preset hides beside the rules' findings, in original and in rendered text."""
+        return []
+
+    def around_tokens(
+        self, segments: Sequence[Segment], findings: Iterable[Finding]
+    ) -> list[Finding]:
+        """Token-shaped text that the input came with is hidden too, to be restored as written."""
+        return [*_not_spared(segments, findings), *_literals(segments)]
+
+    def merged(self, segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Finding]:
+        """The spans to replace, in order and apart."""
+        return merge(self.around_tokens(segments, findings))
+
+    def stand_in(self, finding: Finding) -> str:
+        """A token of the right shape, for checking the text before numbers are given out."""
+        return _STAND_INS[finding.type]
 
 
-def around_tokens(
-    preset: Preset, segments: Sequence[Segment], findings: Iterable[Finding]
-) -> list[Finding]:
-    """The findings, given the token-shaped text that the input came with.
+class Trajectories:
+    """Values get placeholders such as `<HOST_2>`, and home folders become `~`."""
 
-    In documents it is hidden too, so that it restores as written. In trajectories it stays,
-    and so do links to public documentation.
-    """
-    findings = [f for f in findings if not _spared(segments[f.segment], f)]
-    if preset is Preset.DOCUMENTS:
-        return [*findings, *_literals(segments)]
-    tokens: dict[int, list[tuple[int, int]]] = {}
-    pieces: list[Finding] = []
-    for finding in findings:
-        text = segments[finding.segment].text
-        if is_documentation(text, finding):
-            continue
-        if finding.segment not in tokens:
-            tokens[finding.segment] = _written(text)
-        pieces += outside(finding, tokens[finding.segment], text)
-    return pieces
+    def scan(self, segments: Sequence[Segment]) -> list[Finding]:
+        return list(leftovers.find(segments))
+
+    def around_tokens(
+        self, segments: Sequence[Segment], findings: Iterable[Finding]
+    ) -> list[Finding]:
+        """Token-shaped text that the input came with stays, as do links to public documentation."""
+        tokens: dict[int, list[tuple[int, int]]] = {}
+        pieces: list[Finding] = []
+        for finding in _not_spared(segments, findings):
+            text = segments[finding.segment].text
+            if is_documentation(text, finding):
+                continue
+            if finding.segment not in tokens:
+                tokens[finding.segment] = _written(text)
+            pieces += outside(finding, tokens[finding.segment], text)
+        return pieces
+
+    def merged(self, segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Finding]:
+        return _with_home_folders(segments, merge(self.around_tokens(segments, findings)))
+
+    def stand_in(self, finding: Finding) -> str:
+        if finding.detector == HOME_FOLDER:
+            return f"{HOME}/"
+        return f"<{type_name('', finding.type, finding.detector)}_1>"
 
 
-def with_home_folders(
-    preset: Preset, segments: Sequence[Segment], merged: list[Finding]
-) -> list[Finding]:
-    """In trajectories, the user name of a home path takes the folders before it along."""
+PRESETS: dict[Preset, Documents | Trajectories] = {
+    Preset.DOCUMENTS: Documents(),
+    Preset.TRAJECTORIES: Trajectories(),
+}
+
+
+def _with_home_folders(segments: Sequence[Segment], merged: list[Finding]) -> list[Finding]:
+    """The user name of a home path takes the folders before it along."""
     homes: dict[int, Finding] = {}
-    for index, finding in enumerate(merged if preset is Preset.TRAJECTORIES else ()):
+    for index, finding in enumerate(merged):
         segment = segments[finding.segment]
         if finding.type in (PiiType.USERNAME, PiiType.PERSON) and segment.role is not Role.NAME:
             start = rules.home_prefix_start(segment.text, finding)
@@ -78,20 +106,15 @@ def with_home_folders(
     return merged
 
 
-def stand_in(preset: Preset, finding: Finding) -> str:
-    """A token of the right shape, for looking at rendered text before numbers are given out."""
-    if preset is Preset.DOCUMENTS:
-        return _STAND_INS[finding.type]
-    if finding.detector == HOME_FOLDER:
-        return f"{HOME}/"
-    return f"<{type_name('', finding.type, finding.detector)}_1>"
-
-
 def _past_backslashes(text: str, name: Finding, free_to: int | None) -> int:
     """A Windows home takes its next separator along, to become `~/` like any other."""
     separator = _BACKSLASHES.match(text, name.end, len(text) if free_to is None else free_to + 1)
     is_windows = separator and text.endswith(separator[0], 0, name.start)
     return separator.end() if separator and is_windows else name.end
+
+
+def _not_spared(segments: Sequence[Segment], findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if not _spared(segments[finding.segment], finding)]
 
 
 def _spared(segment: Segment, finding: Finding) -> bool:

@@ -12,6 +12,7 @@ from pii.base.tokens import ANY_TOKEN
 from pii.detection.terms import Haystack, TermFinder
 from pii.formats.shared import registry
 from pii.formats.shared.document import Document, Edits, plain_text
+from pii.hiding.spans import replacements_of
 from pii.job.decision_index import ContentDecisions
 from pii.job.originals import read_unchanged
 from pii.job.state import JobState
@@ -79,9 +80,7 @@ def assemble(
     segments: list[Segment] = []
     replacements: dict[int, list[Replacement]] = {}
     for block, spans, values in blocks:
-        for span in spans:
-            replacement = Replacement(span.start, span.end, values[span.value].token)
-            replacements.setdefault(len(segments) + span.segment, []).append(replacement)
+        replacements |= replacements_of(spans, values, len(segments))
         segments += unpack(block.segments, list[Segment])
     document = replace(unpack(blocks[-1][0].document, Document), segments=segments)
     boxes = [box for box in local.boxes if box.page < len(document.pages)]

@@ -12,7 +12,7 @@ from pii.base.digests import fingerprint
 from pii.base.findings import Detection, Finding, PiiType, RecurringText
 from pii.base.jobs import Item
 from pii.base.platforms import valid_on_windows
-from pii.base.segments import Replacement, Role, Segment, splice
+from pii.base.segments import Role, Segment
 from pii.base.tokens import TOKEN
 from pii.detection import rules
 from pii.detection.names import find_by_rules, stem_length, words
@@ -141,14 +141,9 @@ def _sanitize(names: list[str], found: list[Finding], state: JobState, tokens: T
     )
     # Angle brackets are no part of a file name, so names take vault tokens in either preset.
     tokens.from_vault(outcome.values)
-    replacements: dict[int, list[Replacement]] = {}
-    for span in outcome.spans:
-        replacement = Replacement(span.start, span.end, outcome.values[span.value].token)
-        replacements.setdefault(span.segment, []).append(replacement)
     unsure = {hold.segment for hold in outcome.holds}
     return [
-        _WITHHELD if index in unsure else splice(name, replacements.get(index, ()))
-        for index, name in enumerate(names)
+        _WITHHELD if index in unsure else name for index, name in enumerate(outcome.spliced(names))
     ]
 
 

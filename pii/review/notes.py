@@ -8,7 +8,7 @@ from pii.base.decisions import Keep, TextAction
 from pii.base.findings import Detection, Detector, Finding, PiiType, RecurringText
 from pii.base.jobs import Item
 from pii.base.policy import Policy, Preset
-from pii.base.segments import Replacement, Segment, splice
+from pii.base.segments import Segment
 from pii.base.tokens import ANY_TOKEN
 from pii.detection import rules, words
 from pii.detection.terms import Haystack, TermFinder
@@ -103,12 +103,9 @@ def _sanitized(
     # presets, this one leaves the tokens alone that a note cites.
     policy = Policy(declare=state.job.policy.declare, patterns=state.job.policy.patterns)
     outcome = what_to_hide(Block(segments, Detection(found)), Criteria(Preset.TRAJECTORIES, policy))
-    replacements: dict[int, list[Replacement]] = {}
-    for span in outcome.spans:
-        value = outcome.values[span.value]
-        token = vault.token_of(state.job.token_scope, value.text) or f"[{value.type}]"
-        replacements.setdefault(span.segment, []).append(Replacement(span.start, span.end, token))
-    return [splice(note, replacements.get(index, ())) for index, note in enumerate(notes)]
+    for value in outcome.values:
+        value.token = vault.token_of(state.job.token_scope, value.text) or f"[{value.type}]"
+    return outcome.spliced(notes)
 
 
 def _decided(state: JobState) -> dict[str, PiiType]:

@@ -1,42 +1,64 @@
-"""Layer 1 on one string, as a run does it on a trajectory, but without a job."""
+"""The steps of a run, done to one string without a job. `pii.api` and the service use them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from pii.base.errors import ItemError
-from pii.base.findings import Detection
 from pii.base.policy import Policy, Preset
-from pii.base.segments import Segment, encodable
+from pii.base.segments import Replacement, encodable
 from pii.formats import text as plain
 from pii.formats import trajectory
 from pii.formats.shared import registry
-from pii.hiding.block import Block
+from pii.formats.shared.document import Document, Edits
+from pii.hiding.block import Block, Outcome
 from pii.hiding.criteria import Criteria
 from pii.hiding.hider import what_to_hide
-from pii.hiding.placeholders import Placeholders
-from pii.job.decision_index import ContentDecisions
-from pii.publish.copies import assemble
-from pii.run.reading import Original, ReadTask, read_part
+from pii.hiding.placeholders import Placeholders, highest_placeholders
+from pii.hiding.recurring import recurring_from
+from pii.hiding.spans import replacements_of
+from pii.run.reading import read_blocks
 from pii.stores.keys import store_key
-from pii.stores.packing import unpack
-from pii.stores.records import StoredBlock
+
+
+@dataclass(frozen=True)
+class OneString:
+    document: Document
+    blocks: Sequence[Block]
+
+    @classmethod
+    def read(cls, document: Document) -> "OneString":
+        return cls(document, list(read_blocks(document, {})))
+
+    def hide(self, criteria: Criteria) -> list[Outcome]:
+        """One outcome for each block. A value found in any block is hidden in all of them."""
+        recurring = (
+            one for b in self.blocks for one in recurring_from(b.segments, b.detection.findings)
+        )
+        criteria = criteria.with_wide(list(dict.fromkeys(recurring)))
+        return [what_to_hide(block, criteria) for block in self.blocks]
+
+    def write(self, outcomes: Sequence[Outcome]) -> str:
+        """The sanitized string. The outcomes' values must have their tokens."""
+        replacements: dict[int, list[Replacement]] = {}
+        first_segment = 0
+        for block, outcome in zip(self.blocks, outcomes, strict=True):
+            replacements |= replacements_of(outcome.spans, outcome.values, first_segment)
+            first_segment += len(block.segments)
+        return registry.write(b"", self.document, Edits(replacements)).decode()
 
 
 def sanitize_string(text: str, policy: Policy) -> str:
+    """With the rules alone, and with the placeholders of a trajectory."""
     text = encodable(text)
-    document = (trajectory if plain.starts_like_json(text) else plain).parse(text, "utf-8")
-    read = read_part(ReadTask(Original("", "", "", document.format, "", b"", len(text)), document))
-    criteria = Criteria(
-        Preset.TRAJECTORIES, policy, [k for one in read.blocks for k in one.recurring]
-    )
-    placeholders = Placeholders(read.placeholders, cache(store_key))
-    hidden = []
-    for number, block in enumerate(read.blocks):
-        segments = unpack(block.segments, list[Segment])
-        outcome = what_to_hide(Block(segments, unpack(block.detection, Detection)), criteria)
-        if outcome.holds:
-            raise ItemError("The rules still find a value in the text after replacing.")
-        for value in outcome.values:
-            value.token = placeholders.token(value)
-        stored = StoredBlock("", number, block.segments, block.document, block.detection)
-        hidden.append((stored, outcome.spans, outcome.values))
-    return registry.write(b"", *assemble(hidden, ContentDecisions())).decode()
+    format = trajectory if plain.starts_like_json(text) else plain
+    string = OneString.read(format.parse(text, "utf-8"))
+    outcomes = string.hide(Criteria(Preset.TRAJECTORIES, policy))
+    if any(outcome.holds for outcome in outcomes):
+        raise ItemError("The rules still find a value in the text after replacing.")
+    highest: dict[str, int] = {}
+    highest_placeholders(string.document.segments, highest)
+    placeholders = Placeholders(highest, cache(store_key))
+    for value in (value for outcome in outcomes for value in outcome.values):
+        value.token = placeholders.token(value)
+    return string.write(outcomes)

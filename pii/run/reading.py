@@ -14,6 +14,7 @@ from pii.detection.tables import Headers, find_by_labels
 from pii.formats.shared import registry
 from pii.formats.shared.document import Budget, Document
 from pii.formats.shared.pieces import PIECE_CHARS
+from pii.hiding.block import Block
 from pii.hiding.placeholders import highest_placeholders
 from pii.hiding.recurring import recurring_from
 from pii.job.originals import read_unchanged
@@ -59,14 +60,22 @@ class ReadPart(Struct, frozen=True):
 
 def read_part(part: ReadTask, shared: None = None) -> ReadPart:
     document = _document(part)
-    blocks = list(_blocks(document.segments, find_by_labels(document.segments, part.headers)))
     placeholders: dict[str, int] = {}
     highest_placeholders(document.segments, placeholders)
+    read = [_packed(block) for block in read_blocks(document, part.headers, part.original.holds)]
     shell = replace(document, segments=[])
-    holds = [Hold(HoldReason.UNREADABLE_PART, unread) for unread in shell.unread]
-    read = [_examine(*block) for block in blocks[:-1]]
-    read.append(_examine(*blocks[-1], shell, [*holds, *part.original.holds]))
+    read[-1].document = pack(shell)
     return ReadPart(read, replace(shell, layout=b""), placeholders)
+
+
+def read_blocks(
+    document: Document, headers: Headers, holds: Sequence[Hold] = ()
+) -> Iterator[Block]:
+    """A document's blocks, with the rules' findings. The last one has the holds of the whole."""
+    *blocks, last = _blocks(document.segments, find_by_labels(document.segments, headers))
+    yield from (_examine(*block) for block in blocks)
+    unread = [Hold(HoldReason.UNREADABLE_PART, part) for part in document.unread]
+    yield _examine(*last, [*unread, *holds])
 
 
 def _document(part: ReadTask) -> Document:
@@ -102,11 +111,8 @@ def _blocks(
 
 
 def _examine(
-    segments: list[Segment],
-    labelled: Sequence[Finding],
-    shell: Document | None = None,
-    holds: Sequence[Hold] = (),
-) -> ReadBlock:
+    segments: list[Segment], labelled: Sequence[Finding], holds: Sequence[Hold] = ()
+) -> Block:
     overlap = Overlap(segments)
     findings = overlap.clip(find_by_rules(overlap.segments))
     places = {(found.segment, found.start, found.end) for found in findings} if labelled else ()
@@ -116,10 +122,14 @@ def _examine(
         for index, segment in enumerate(segments)
         for mark in segment.marks
     ]
+    return Block(segments, Detection(findings, [], list(holds)))
+
+
+def _packed(block: Block) -> ReadBlock:
     return ReadBlock(
-        pack(segments),
-        pack(shell) if shell else b"",
-        pack(Detection(findings, [], list(holds))),
-        recurring_from(segments, findings),
-        sum(len(segment.text) for segment in segments),
+        pack(block.segments),
+        b"",
+        pack(block.detection),
+        recurring_from(block.segments, block.detection.findings),
+        sum(len(segment.text) for segment in block.segments),
     )

@@ -45,7 +45,7 @@ def _read_again(
     recurring = dict.fromkeys(state.recurring.get(content.id, ()))
     for stored in state.store.blocks(content):
         block = unpack_block(stored)
-        hider = Hider(block, state.criteria)
+        hider = Hider(block, state.criteria).hide()
         said = semantic.findings_in(_as_written(block, hider, content, tokens), examiner, context)
         new = [f for f in hider.not_hidden(said) if f not in block.detection.findings]
         if not new:

@@ -38,7 +38,7 @@ def verify(
     verified = list(blocks)
     pending = list(range(len(blocks)))
     for is_last in (False, True):
-        hiders = [Hider(verified[index], criteria) for index in pending]
+        hiders = [Hider(verified[index], criteria).hide() for index in pending]
         found = _ask(examiner.verify, [hider.rendered.segments for hider in hiders], context)
         again = []
         for index, hider, said in zip(pending, hiders, found, strict=True):

@@ -10,9 +10,9 @@ from msgspec import structs
 
 from pii.base.digests import fingerprint
 from pii.base.errors import InputError
-from pii.base.findings import Detection, Detector, Hold, Stats, Value
+from pii.base.findings import Detector, Hold, Stats, Value
 from pii.base.policy import Policy, Preset
-from pii.base.segments import Replacement, Segment, splice
+from pii.base.segments import Replacement, splice
 from pii.base.tokens import TOKEN
 from pii.detection import recurrence, rules
 from pii.detection.examiner import Context, Examiner
@@ -21,12 +21,9 @@ from pii.detection.recall.service.wire import Rehydrated, Replaced, Sterilized, 
 from pii.formats.shared.pieces import plain_document
 from pii.hiding.block import Block, Outcome
 from pii.hiding.criteria import Criteria
-from pii.hiding.hider import what_to_hide
-from pii.hiding.recurring import recurring_from
 from pii.job.upgrade import PIPELINE_VERSION
 from pii.run import semantic
-from pii.run.reading import Original, ReadTask, read_part
-from pii.stores.packing import unpack
+from pii.run.one_string import OneString
 from pii.stores.vault import Issued, Vault, Wanted
 
 # A short request can name one long value many times.
@@ -46,7 +43,7 @@ class Engine:
     """
 
     def __init__(self, examiner: Examiner, vault: Vault, policy: Policy, namespace: str) -> None:
-        self._examiner, self._vault, self._policy = examiner, vault, policy
+        self._examiner, self._vault = examiner, vault
         self._namespace = namespace
         self._criteria = Criteria(Preset.DOCUMENTS, policy)
         self._issuing = threading.Lock()
@@ -56,10 +53,12 @@ class Engine:
 
     def sterilize(self, request: SterilizeRequest, pulse: Callable[[float], None]) -> Judged:
         context = Context(pulse=pulse, declared=tuple(self._criteria.declared))
-        blocks = semantic.examine(self._examiner, _read(request.text), context)
+        string = _read(request.text)
+        blocks = semantic.examine(self._examiner, string.blocks, context)
         if request.verify:
             blocks = semantic.verify(self._examiner, blocks, context, self._criteria)
-        outcomes = self._hide(blocks)
+        string = OneString(string.document, blocks)
+        outcomes = string.hide(self._criteria)
         values = [value for outcome in outcomes for value in outcome.values]
         scope = self._namespace + request.scope
         passed = [] if request.escape_held_literals else self._pass_issued_tokens(values, scope)
@@ -71,7 +70,7 @@ class Engine:
         stats = _sum([outcome.stats for outcome in outcomes])
         stats["literal_tokens_escaped"] -= sum(value.count for value in passed)
         result = Sterilized(
-            "".join(map(_rendered, blocks, outcomes)),
+            string.write(outcomes),
             [Replaced(token, token_type(token)) for token in dict.fromkeys(tokens)],
             {**stats, "recall": self.recall, "escape_held_literals": request.escape_held_literals},
         )
@@ -89,7 +88,7 @@ class Engine:
     def flag(self, text: str) -> Counter[str]:
         """How often the rules find each type. Nothing goes into the vault."""
         counts: Counter[str] = Counter()
-        for outcome in self._hide(_read(text)):
+        for outcome in _read(text).hide(self._criteria):
             for value in outcome.values:
                 if value.detector != Detector.LITERAL:
                     counts[value.type.value] += value.count
@@ -97,15 +96,6 @@ class Engine:
 
     def issued(self, scope: str) -> list[Issued]:
         return self._vault.issued(self._namespace + scope)
-
-    def _hide(self, blocks: Sequence[Block]) -> list[Outcome]:
-        criteria = self._criteria
-        if len(blocks) > 1:
-            recurring = [
-                k for b in blocks for k in recurring_from(b.segments, b.detection.findings)
-            ]
-            criteria = Criteria(Preset.DOCUMENTS, self._policy, list(dict.fromkeys(recurring)))
-        return [what_to_hide(block, criteria) for block in blocks]
 
     def _pass_issued_tokens(self, values: Sequence[Value], scope: str) -> list[Value]:
         literals = [value for value in values if TOKEN.fullmatch(value.text)]
@@ -116,20 +106,8 @@ class Engine:
         return [value for value in passed if value.detector == Detector.LITERAL]
 
 
-def _read(text: str) -> list[Block]:
-    nameless = Original(content="", digest="", key="", format="", name="", file=b"", size=len(text))
-    return [
-        Block(unpack(block.segments, list[Segment]), unpack(block.detection, Detection))
-        for block in read_part(ReadTask(nameless, plain_document(text, "utf-8"))).blocks
-    ]
-
-
-def _rendered(block: Block, outcome: Outcome) -> str:
-    replacements: list[list[Replacement]] = [[] for _ in block.segments]
-    for span in outcome.spans:
-        token = outcome.values[span.value].token
-        replacements[span.segment].append(Replacement(span.start, span.end, token))
-    return "".join(map(splice, (segment.text for segment in block.segments), replacements))
+def _read(text: str) -> OneString:
+    return OneString.read(plain_document(text, "utf-8"))
 
 
 def _holds(blocks: Sequence[Block], outcomes: Sequence[Outcome]) -> Iterator[Hold]:
