@@ -29,7 +29,6 @@ from pii.job.tokens import Tokens
 from pii.stores.packing import pack, unpack
 from pii.stores.records import Content, Rendering, Result, StoredBlock
 
-_TERMS = "terms"
 # New values land all over the vault's index, and each commit encrypts the pages that it touched.
 _BATCHES_PER_COMMIT = 6
 _LOOSE_HASHES = 50_000
@@ -213,7 +212,7 @@ def _terms(state: JobState) -> set[tuple[str, str]]:
 
 
 def _stored_terms(state: JobState) -> set[tuple[str, str]]:
-    return state.store.fact(_TERMS, set[tuple[str, str]]) or set()
+    return state.store.facts.terms.get()
 
 
 def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
@@ -233,7 +232,7 @@ def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
     idle = [c for id, c in state.store.contents().items() if id not in state.contents and c.result]
     with state.store.db.transaction():
         state.store.save_contents([*outdated, *(replace(c, result=None) for c in idle)])
-        state.store.save_fact(_TERMS, terms)
+        state.store.facts.terms.save(terms)
     state.contents.update((content.id, content) for content in outdated)
 
 

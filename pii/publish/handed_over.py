@@ -15,10 +15,6 @@ from pii.publish.naming import name_items
 from pii.publish.publication import Publication
 from pii.stores.packing import unpack
 
-# What the analyst's machine found in the written copies, by content.
-READ_BACK = "read back"
-ReadBack = dict[str, list[tuple[int, Hold]]]
-
 
 class HandedOverError(InputError):
     def __init__(self, what: str) -> None:
@@ -36,7 +32,7 @@ def stand_in_outputs() -> Path:
 def judge_only(publication: Publication) -> list[Item]:
     """Say what becomes of each item, and write no copy."""
     state = publication.state
-    for id, holds in (state.store.fact(READ_BACK, ReadBack) or {}).items():
+    for id, holds in state.store.facts.read_back.get().items():
         _hold_again(state, id, holds)
     if state.job.kind.traits.names_copies:
         publication.names = name_items(state, publication.tokens)

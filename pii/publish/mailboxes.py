@@ -10,12 +10,10 @@ from pii.detection.names import words
 from pii.detection.recurrence import texts_that_recur
 from pii.detection.words import is_informal, is_ordinary, is_proper, is_technical
 from pii.job.state import JobState
+from pii.stores.facts import Mailboxes
 from pii.stores.packing import unpack
 from pii.stores.records import Content
 from pii.stores.workspace import Workspace
-
-_MAILBOXES = "mailboxes"
-_Named = dict[str, list[str]]  # addresses, by content
 
 
 def mailbox_owners(state: JobState, names: Iterable[str]) -> Iterator[tuple[str, RecurringText]]:
@@ -31,20 +29,20 @@ def mailbox_owners(state: JobState, names: Iterable[str]) -> Iterator[tuple[str,
                     yield content, RecurringText(one.text, one.type, one.loose, one.wide, owner)
 
 
-def _named(state: JobState, wanted: set[str]) -> _Named:
+def _named(state: JobState, wanted: set[str]) -> dict[str, list[str]]:
     """The addresses that have a wanted word. They are kept, so that a decision reads no text."""
     if not wanted:
         return {}
     keys = [(id, content.key) for id, content in state.contents.items()]
     basis = fingerprint(keys, sorted(wanted))
-    earlier_basis, named = state.store.fact(_MAILBOXES, tuple[str, _Named]) or ("", {})
+    earlier_basis, named = state.store.facts.mailboxes.get()
     if basis != earlier_basis:
         named = {
             id: addresses
             for id, content in state.contents.items()
             if (addresses := sorted(a for a in _addresses(state.store, content) if _has(a, wanted)))
         }
-        state.store.save_fact(_MAILBOXES, (basis, named))
+        state.store.facts.mailboxes.save(Mailboxes(basis, named))
     return named
 
 

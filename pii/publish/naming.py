@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -23,21 +22,14 @@ from pii.hiding.recurring import RecurringFinder
 from pii.job.state import JobState
 from pii.job.tokens import Tokens
 from pii.publish.mailboxes import mailbox_owners
+from pii.stores.facts import CopyNames, Seen
 from pii.stores.records import BLOCK_SEGMENTS
 from pii.stores.workspace import Workspace
 
-SEEN_IN_NAMES, _NAMED = "seen in names", "named"
 _WITHHELD = "name-withheld"
 _MAX_NAME_BYTES = 200
 
 
-class Seen(NamedTuple):
-    text: str
-    type: PiiType
-    also: tuple[PiiType, ...] = ()
-
-
-ExaminedNames = tuple[str, dict[str, list[Seen]]]  # the examiner's key, and what it saw in each
 Node = tuple[int, str]  # a root, and the path of a file in it, or of a folder with its last slash
 
 
@@ -47,12 +39,8 @@ def phrase_of(name: str) -> str:
     return phrase if re.search(r"\w{3}|[^\0-\u036f]", phrase) else ""
 
 
-def examined_names(store: Workspace) -> ExaminedNames:
-    return store.fact(SEEN_IN_NAMES, tuple[str, dict[str, list[Seen]]]) or ("", {})
-
-
 def seen_in_names(store: Workspace) -> list[Seen]:
-    _, in_names = examined_names(store)
+    _, in_names = store.facts.examined_names.get()
     return sorted({one for found in in_names.values() for one in found})
 
 
@@ -60,7 +48,7 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     """The path of each item's copy, by item. Withheld ones get theirs too, so that approving one
     renames no other."""
     items = [item for id in state.contents for item in state.by_content[id]]
-    examined, in_names = examined_names(state.store)
+    examined, in_names = state.store.facts.examined_names.get()
     seen = seen_in_names(state.store)
     job, decisions = state.job, [decision.id for decision in state.decisions]
     listed = [(item.id, state.contents[item.content or ""].key) for item in items]
@@ -68,14 +56,14 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     parts = {name for item in items for name in path_parts(item.path)} if examined else set()
     unread = {name for name in parts if (phrase := phrase_of(name)) and phrase not in in_names}
     basis = fingerprint(listed, state.wide, seen, decisions, settings, sorted(unread))
-    earlier_basis, names = state.store.fact(_NAMED, tuple[str, dict[str, str]]) or ("", {})
+    earlier_basis, names = state.store.facts.copy_names.get()
     if basis != earlier_basis:
         nodes = dict(_sanitized_nodes(state, items, seen, tokens))
         for node in nodes:
             if (name := _name(node)) in unread:
                 nodes[node] = _WITHHELD + name[stem_length(name) :]
         names = _unique_paths(items, nodes, state)
-        state.store.save_fact(_NAMED, (basis, names))
+        state.store.facts.copy_names.save(CopyNames(basis, names))
     return names
 
 

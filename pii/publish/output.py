@@ -17,8 +17,7 @@ from pii.publish.publication import Publication
 from pii.publish.staging import clear_leftovers, leftovers
 from pii.stores.workspace import Workspace
 
-_PUBLISHED = "published decisions"
-# What that fact holds while the output is not up to date.
+# What the fact `published` holds while the output is not up to date.
 _WRITING, _WITHDRAWN = "being written", "withdrawn"
 
 
@@ -30,7 +29,7 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
     """The caller holds the output's lock. Decisions made meanwhile are published too."""
     clear_leftovers(store)
     while True:
-        store.save_fact(_PUBLISHED, _WRITING)
+        store.facts.published.save(_WRITING)
         state = JobState(store)
         job = state.job
         # Other jobs have to learn of these values even if this one's output cannot be written.
@@ -41,8 +40,8 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         decision_ids = [decision.id for decision in state.decisions]
         with store.db.transaction():
             is_unchanged = store.decisions.active_ids() == decision_ids and store.job() == job
-            if is_unchanged and store.fact(_PUBLISHED, str) == _WRITING:
-                store.save_fact(_PUBLISHED, _basis(decision_ids, job, state.recurring_elsewhere))
+            if is_unchanged and store.facts.published.get() == _WRITING:
+                store.facts.published.save(_basis(decision_ids, job, state.recurring_elsewhere))
                 return totals(job, items, state.contents)
             withdraw_index(store)
 
@@ -51,7 +50,7 @@ def withdraw_index(store: Workspace) -> None:
     """Call it in the transaction that saves a decision. From then until the output has followed,
     no index or summary says that the copies are up to date."""
     job = store.job()
-    store.save_fact(_PUBLISHED, _WITHDRAWN)
+    store.facts.published.save(_WITHDRAWN)
     for name, file in destination_of(job).reports().items():
         # An output that cannot be reached is no reason to refuse the decision.
         with suppress(OSError):
@@ -63,8 +62,8 @@ def is_published(store: Workspace) -> bool:
     """Whether the output shows every decision, and hides all that other jobs of the scope have
     found since. A crash may have come in between."""
     job, decision_ids = store.job(), store.decisions.active_ids()
-    published = store.fact(_PUBLISHED, str)
-    if published is None:
+    published = store.facts.published.get()
+    if not published:
         return not decision_ids
     return published == _basis(decision_ids, job, recurring_elsewhere(job)) and not leftovers(store)
 

@@ -15,15 +15,13 @@ from pii.base.files import create
 from pii.base.platforms import literal_path, patiently
 from pii.stores.workspace import Workspace
 
-_STAGED = "staged"
-
 
 @contextmanager
 def staging(store: Workspace, target: Path) -> Iterator[Path]:
     """A free name in the target's folder. Whatever still has it in the end is deleted."""
     target.parent.mkdir(parents=True, exist_ok=True)
     staged = literal_path(target.with_name(f".hushmark-{secrets.token_hex(6)}.part"))
-    store.save_fact(_STAGED, [*leftovers(store), os.fsencode(staged)])
+    store.facts.staged.save([*leftovers(store), os.fsencode(staged)])
     try:
         yield Path(staged)
     finally:
@@ -42,7 +40,7 @@ def staged_file(store: Workspace, target: Path, mode: int) -> Iterator[BinaryIO]
 
 
 def leftovers(store: Workspace) -> list[bytes]:
-    return store.fact(_STAGED, list[bytes]) or []
+    return store.facts.staged.get()
 
 
 def clear_leftovers(store: Workspace) -> None:
@@ -56,4 +54,4 @@ def _delete(store: Workspace, staged: bytes) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
-    store.save_fact(_STAGED, [other for other in leftovers(store) if other != staged])
+    store.facts.staged.save([other for other in leftovers(store) if other != staged])

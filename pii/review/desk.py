@@ -233,11 +233,11 @@ class Desk:
 
     def _save_opened(self) -> None:
         for digest in list(self._opened):
-            self.store.save_fact(f"opened {digest}", True)
+            self.store.facts.opened(digest).save(True)
             self._opened.discard(digest)
 
     def _was_opened(self, digest: str) -> bool:
-        return digest in self._opened or bool(self.store.fact(f"opened {digest}", bool))
+        return digest in self._opened or self.store.facts.opened(digest).get()
 
     def _items(self, ids: Sequence[str]) -> list[Item]:
         if not ids:

@@ -9,8 +9,9 @@ from pii.base.progress import Monitor, Phase
 from pii.base.segments import Role, Segment
 from pii.detection.examiner import Context, Examiner
 from pii.hiding.block import Block
-from pii.publish.naming import SEEN_IN_NAMES, Seen, examined_names, path_parts, phrase_of
+from pii.publish.naming import path_parts, phrase_of
 from pii.run import semantic
+from pii.stores.facts import ExaminedNames, Seen
 from pii.stores.workspace import Workspace
 
 # A name gives a model little context, so a weak guess does not count.
@@ -28,7 +29,7 @@ def examine_names(
     phrases = set(filter(None, map(phrase_of, names)))
     stopped = None
     key = examiner.key if examiner else ""
-    earlier_key, earlier = examined_names(store)
+    earlier_key, earlier = store.facts.examined_names.get()
     seen = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
     if examiner and (unread := sorted(phrases - seen.keys())):
         examiner.start()
@@ -39,7 +40,7 @@ def examine_names(
         except (RecallError, ItemError) as error:
             stopped = str(error)
     if (key, seen) != (earlier_key, earlier):
-        store.save_fact(SEEN_IN_NAMES, (key, seen))
+        store.facts.examined_names.save(ExaminedNames(key, seen))
     return stopped
 
 

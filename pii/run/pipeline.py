@@ -98,7 +98,7 @@ def _must_be_repeatable(job: Job) -> bool:
 
 def _open(job: Job) -> Workspace:
     store = Workspace(job.id)
-    if store.fact("job", Job) is None:
+    if store.facts.job.get() is None:
         store.save_job(job)
     with closing(JobList()) as jobs:
         jobs.save(store.job())

@@ -106,7 +106,7 @@ def make_job(request: Request, order: Order, policy: Policy) -> Job:
 def _with_earlier_terms(policy: Policy, earlier: ListedJob) -> Policy:
     """Leaving out `--policy` must not uncover what the job's last run was told to hide."""
     with closing(Workspace(earlier.id)) as store:
-        job = store.fact("job", Job)
+        job = store.facts.job.get()
     if job is None:
         return policy
     return Policy(declare=job.policy.declare, patterns=job.policy.patterns).joined(policy)

@@ -2,23 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from pii.base.errors import StoreError
 from pii.base.findings import RecurringText
 from pii.base.jobs import Item, Job
 from pii.base.paths import state_dir
-from pii.stores import anchors, audit, decisions, ledger, samples
+from pii.stores import anchors, audit, decisions, facts, ledger, samples
 from pii.stores.database import Database
 from pii.stores.keys import store_key
 from pii.stores.migrations import migrate_workspace
 from pii.stores.packing import pack, unpack
 from pii.stores.records import Content, Rendering, StoredBlock
 
-T = TypeVar("T")
-
 SCHEMA = (
-    "CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, record BLOB)",
+    *facts.SCHEMA,
     "CREATE TABLE IF NOT EXISTS items"
     " (revision INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT UNIQUE, content TEXT, record BLOB)",
     "CREATE INDEX IF NOT EXISTS items_by_content ON items (content)",
@@ -55,6 +52,7 @@ def delete_workspace(job_id: str) -> None:
 class Workspace:
     def __init__(self, job_id: str) -> None:
         self.db = Database(workspace_path(job_id), store_key(), SCHEMA, migrate_workspace)
+        self.facts = facts.Facts(self.db)
         self.decisions = decisions.Decisions(self.db)
         self.anchors = anchors.Anchors(self.db)
         self.log = audit.AuditLog(self.db)
@@ -65,20 +63,13 @@ class Workspace:
     def close(self) -> None:
         self.db.close()
 
-    def fact(self, name: str, type: type[T]) -> T | None:
-        record = self.db.value("SELECT record FROM facts WHERE name = ?", name)
-        return unpack(record, type) if record else None
-
-    def save_fact(self, name: str, record: object) -> None:
-        self.db.rows("INSERT OR REPLACE INTO facts VALUES (?, ?)", name, pack(record))
-
     def job(self) -> Job:
-        if job := self.fact("job", Job):
+        if job := self.facts.job.get():
             return job
         raise StoreError("This job's workspace is empty or gone. Run the job again.")
 
     def save_job(self, job: Job) -> None:
-        self.save_fact("job", job)
+        self.facts.job.save(job)
 
     def items(self) -> list[Item]:
         return sorted(self.items_since(0)[0], key=lambda item: item.position)

@@ -18,9 +18,8 @@ from pii.base.progress import Monitor
 from pii.base.tokens import TOKEN
 from pii.job.anchoring import anchor_decisions
 from pii.job.state import JobState, open_vault
-from pii.publish.handed_over import READ_BACK, stand_in_outputs
+from pii.publish.handed_over import stand_in_outputs
 from pii.publish.index import Totals
-from pii.publish.naming import SEEN_IN_NAMES
 from pii.publish.output import output_lock, publish, withdraw_index
 from pii.publish.output_folder import writing
 from pii.publish.staging import staged_file
@@ -144,7 +143,7 @@ def _expect(part: object, kind: type[T]) -> T:
 def _import(arrival: _Arrival, store: Workspace, jobs: JobList, is_new: bool) -> Imported:
     head, earlier = arrival.head, None if is_new else store.job()
     takes_text = earlier is None or (
-        earlier.handed_over and head.text_time > (store.fact(file_layout.TEXT_TIME, int) or 0)
+        earlier.handed_over and head.text_time > store.facts.text_time.get()
     )
     job = _for_this_machine(arrival, earlier) if takes_text or earlier is None else earlier
     with output_lock(job), closing(open_vault(job)) as vault:
@@ -201,9 +200,9 @@ def _take_text(arrival: _Arrival, store: Workspace, job: Job) -> None:
     store.delete_items(item.id for item in store.items())
     store.delete_orphans()
     store.save_job(job)
-    store.save_fact(file_layout.TEXT_TIME, arrival.head.text_time)
-    store.save_fact(SEEN_IN_NAMES, arrival.background.names)
-    store.save_fact(READ_BACK, arrival.background.read_back)
+    store.facts.text_time.save(arrival.head.text_time)
+    store.facts.examined_names.save(arrival.background.names)
+    store.facts.read_back.save(arrival.background.read_back)
     for part in arrival.text:
         if isinstance(part, file_layout.Items):
             store.save_items(replace(item, file=b"") for item in part.items)

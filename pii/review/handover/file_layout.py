@@ -17,17 +17,15 @@ from pii.formats.shared.document import Document
 from pii.job.anchoring import anchor_decisions
 from pii.job.originals import read_unchanged
 from pii.job.state import JobState, open_vault
-from pii.publish.handed_over import READ_BACK, ReadBack
-from pii.publish.naming import ExaminedNames, examined_names
 from pii.stores.anchors import Anchor
 from pii.stores.audit import LogEntry
+from pii.stores.facts import ExaminedNames, ReadBack
 from pii.stores.packing import unpack
 from pii.stores.records import Content, StoredBlock
 from pii.stores.samples import Draw
 from pii.stores.vault import Issued
 
 T = TypeVar("T")
-TEXT_TIME = "text as of"
 _AT_ONCE = 5_000
 # Hand-over files that people have stored use these names.
 _NAMES_IN_FILE = {"recurring": "known", "recurring_elsewhere": "known_elsewhere"}
@@ -78,7 +76,7 @@ Frame = Head | Review | Tokens | Background | Items | Examined | BlockFrame
 
 def parts(state: JobState) -> Iterator[Frame]:
     job, store = state.job, state.store
-    yield Head(job.id, job, store.fact(TEXT_TIME, int) or time_ns())
+    yield Head(job.id, job, store.facts.text_time.get() or time_ns())
     anchor_decisions(store)
     with store.db.transaction():
         draws = [(draw, store.draws.population(draw)) for draw in store.draws.all()]
@@ -90,7 +88,7 @@ def parts(state: JobState) -> Iterator[Frame]:
         yield from map(Tokens, _portions(vault.issued(job.token_scope)))
     own = set(state.own_wide)
     elsewhere = [recurring for recurring in state.wide if recurring not in own]
-    names = examined_names(store)
+    names = store.facts.examined_names.get()
     yield Background(elsewhere, names, _read_back(state))
     yield from map(Items, _portions([replace(item, file=b"") for item in state.items]))
     for id, content in state.contents.items():
@@ -104,7 +102,7 @@ def _portions(records: Sequence[T]) -> Iterator[list[T]]:
 
 
 def _read_back(state: JobState) -> ReadBack:
-    found = dict(state.store.fact(READ_BACK, ReadBack) or {})
+    found = state.store.facts.read_back.get()
     for id, content in state.contents.items():
         holds = content.result.holds if content.result else []
         if in_copy := [held for held in holds if held[1].reason is HoldReason.READ_BACK]:

@@ -25,7 +25,6 @@ from pii.stores.audit import LogEntry, reviewer
 from pii.stores.records import Content
 from pii.stores.vault import timestamp
 
-_SALT = "policy salt"
 _ON_A_MACHINE = re.compile(r"(?:[A-Za-z]:)?[/\\~].*[/\\]")
 _APPROVED_DESPITE = (HoldReason.UNREADABLE_PART, HoldReason.LANGUAGE, HoldReason.UNPARSED)
 
@@ -135,9 +134,9 @@ def _without_folder(name: str) -> str:
 
 def _policy(desk: Desk, job: Job) -> str:
     # A plain hash would let a reader test a guess at the declared terms.
-    salt = desk.store.fact(_SALT, bytes)
-    if salt is None:
-        desk.store.save_fact(_SALT, salt := secrets.token_bytes(16))
+    salt = desk.store.facts.policy_salt.get()
+    if not salt:
+        desk.store.facts.policy_salt.save(salt := secrets.token_bytes(16))
     policy = job.policy
     return (
         f"{fingerprint(salt, policy)[:12]} (declared terms: {len(policy.declared())}, allowed "
