@@ -25,7 +25,7 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
         return registry.by_name("office.odf").read(data, name, budget)
     if suffix_of(name) in registry.OFFICE_OPEN_XML:
         raise ItemError("it is damaged: its list of parts is missing")
-    return _FORMAT.read(data, name, budget)
+    return _WALKED.read(data, name, budget)
 
 
 def _traverse(data: bytes, walk: Walk) -> bytes:
@@ -71,6 +71,5 @@ def _unique(name: str, taken: set[str]) -> str:
     return name
 
 
-_FORMAT = Walked("archive", _traverse)
-write, read_back = _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+_WALKED = Walked("archive", _traverse)
+FORMAT = _WALKED.declared(read)

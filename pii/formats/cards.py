@@ -105,6 +105,4 @@ def _value(value: str, key: str, walk: Walk) -> str:
     return (new.replace(",", "\\,") if "\\," in value else new).replace("\n", "\\n")
 
 
-_FORMAT = Walked("cards", _traverse)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("cards", _traverse).declared()

@@ -30,8 +30,8 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
     if "__properties_version1.0" in names:
         return registry.by_name("mail.msg").read(data, name, budget)
     if names & {"workbook", "book"}:
-        format = _FORMAT if suffix_of(name) == ".ole" else registry.by_name("xls")
-        return format.read(data, name, budget)
+        read_as = _WALKED.read if suffix_of(name) == ".ole" else registry.by_name("xls").read
+        return read_as(data, name, budget)
     for stream, kind in _OLD_FORMATS.items():
         if stream in names:
             raise NoTextError(f"unsupported: {kind}; save it in the current format")
@@ -39,7 +39,7 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
         if suffix_of(name) in (".msg", ".xls"):
             raise ItemError("it is damaged: its main stream is missing")
         raise NoTextError("unsupported: an OLE object of an unknown kind")
-    return _FORMAT.read(data, name, budget)
+    return _WALKED.read(data, name, budget)
 
 
 def _open(data: bytes) -> olefile.OleFileIO:
@@ -84,6 +84,5 @@ def _attachment(name: str, content: bytes) -> bytes:
     return struct.pack("<I", len(body)) + body
 
 
-_FORMAT = Walked("compound", _traverse)
-write, read_back = _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+_WALKED = Walked("compound", _traverse)
+FORMAT = _WALKED.declared(read)

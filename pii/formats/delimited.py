@@ -13,7 +13,7 @@ from pii.base.errors import NoTextError
 from pii.base.segments import Replacement, Segment, splice
 from pii.formats.shared import registry
 from pii.formats.shared.csv_dialect import is_table, rows_of, separator_of
-from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits
+from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits, Format
 from pii.formats.shared.pieces import PIECE_CHARS
 from pii.formats.shared.sniffing import suffix_of
 from pii.formats.shared.tables import cell_segments
@@ -107,3 +107,6 @@ def _in_file(field: re.Match[str], replacements: Sequence[Replacement]) -> Itera
         done = replacement.end
         position = start + done - replacement.start + value.count('"', replacement.start, done)
         yield Replacement(start, position, replacement.token)
+
+
+FORMAT = Format(read, write, read_back=read_back, documents=documents)

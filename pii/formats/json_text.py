@@ -7,12 +7,12 @@ from pii.base.decoding import decode
 from pii.base.errors import ItemError
 from pii.base.segments import Replacement, Role, Segment
 from pii.formats.shared import deltas, json_leaves, model_data
-from pii.formats.shared.document import Budget, Document, Edits
+from pii.formats.shared.document import Budget, Document, Edits, Format
 from pii.formats.shared.json_leaves import Leaf
 from pii.formats.shared.pieces import PIECE_CHARS, plain_document
 from pii.formats.shared.runs import spread
 
-FORMAT = "json_text"
+NAME = "json_text"
 KEYS = "Keys"
 
 
@@ -30,7 +30,7 @@ def _parse(text: str, encoding: str, first_line: int) -> Document:
     if leaves is None:
         return plain_document(text, encoding)
     segments = [_segment(group, first_line) for group in _groups(text, leaves)]
-    return Document(FORMAT, segments, text.encode(), encoding=encoding)
+    return Document(NAME, segments, text.encode(), encoding=encoding)
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
@@ -133,3 +133,6 @@ def _segment(group: list[Leaf], first_line: int) -> Segment:
     line = f"Line {leaf.line + first_line - 1}" if leaf.line else ""
     where = f"{line}: {leaf.path}" if line and leaf.path else line or leaf.path
     return Segment(_text(group), where, leaf.hint, leaf.role)
+
+
+FORMAT = Format(read, write, read_back=read_back)

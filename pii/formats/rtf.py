@@ -56,5 +56,4 @@ def _traverse_copy(copy: bytes, walk: Walk) -> bytes:
     return walk.text(Segment(copy.decode())).encode()
 
 
-_FORMAT = Walked("rtf", _traverse, ".txt", _traverse_copy)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
+FORMAT = Walked("rtf", _traverse, ".txt", _traverse_copy).declared()

@@ -24,7 +24,7 @@ def documents(file: BinaryIO, name: str) -> Iterator[Document] | None:
     """None for a file that has to be read whole."""
     head = file.read(STREAM_FROM_BYTES)
     file.seek(0)
-    if registry.format_name(name, head[:HEAD_BYTES]) not in (registry.TEXT, json_text.FORMAT):
+    if registry.format_name(name, head[:HEAD_BYTES]) not in (registry.TEXT, json_text.NAME):
         return None
     encoding = detect_encoding(head)
     start = head.decode(encoding, errors="replace")

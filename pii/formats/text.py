@@ -4,7 +4,7 @@ from pii.base.decoding import decode
 from pii.base.errors import NoTextError
 from pii.formats import json_text
 from pii.formats.shared import deltas, model_data
-from pii.formats.shared.document import Budget, Document, Edits
+from pii.formats.shared.document import Budget, Document, Edits, Format
 from pii.formats.shared.pieces import plain_document
 
 
@@ -28,3 +28,6 @@ def parse(text: str, encoding: str) -> Document:
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
     text = "".join(edits.text_of(document, index) for index in range(len(document.segments)))
     return text.encode(document.encoding, errors="replace")
+
+
+FORMAT = Format(read, write)

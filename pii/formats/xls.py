@@ -101,5 +101,4 @@ def _traverse_copy(copy: bytes, walk: Walk) -> bytes:
     return copy
 
 
-_FORMAT = Walked("xls", _traverse, ".csv", _traverse_copy)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
+FORMAT = Walked("xls", _traverse, ".csv", _traverse_copy).declared()

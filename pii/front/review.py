@@ -169,4 +169,4 @@ def _place(item: Item, blocks: list[CurrentBlock], segment: int, start: int, end
 
 def is_conversation(view: ItemView) -> bool:
     """Tell whether an item is a trajectory, which is shown turn by turn."""
-    return view.content.format.startswith(trajectory.FORMAT)
+    return view.content.format.startswith(trajectory.NAME)

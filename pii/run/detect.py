@@ -184,7 +184,7 @@ class Detect:
 def _streamed(original: Original, risky: bool) -> Iterator[Work[ReadTask]]:
     path = Path(os.fsdecode(original.file))
     with path.open("rb") as file:
-        in_pieces = getattr(registry.by_name(original.format), "documents", stream.documents)
+        in_pieces = registry.by_name(original.format).documents or stream.documents
         documents = in_pieces(file, original.name)
         if documents is None:
             if original.size > MAX_IN_MEMORY_BYTES:

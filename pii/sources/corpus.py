@@ -106,7 +106,7 @@ def _entries(raw: BinaryIO, name: str) -> Iterator[SourceItem]:
             sha256=hashlib.sha256(data).hexdigest(),
             suffix=".jsonl",
             data=trajectory,
-            format=line.FORMAT,
+            format=line.NAME,
             identity=f"{identity.hex()}/{seen[identity]}",
             holds=holds,
         )

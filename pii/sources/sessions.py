@@ -50,7 +50,7 @@ def _as_sessions(entry: SourceItem) -> Iterator[SourceItem]:
         yield from _exported(entry)
     else:
         is_packed = head.startswith(packed.SIGNATURES)
-        yield replace(entry, format=packed.FORMAT if is_packed else trajectory.FORMAT)
+        yield replace(entry, format=packed.NAME if is_packed else trajectory.NAME)
 
 
 def _exported(entry: SourceItem) -> Iterator[SourceItem]:
@@ -58,7 +58,7 @@ def _exported(entry: SourceItem) -> Iterator[SourceItem]:
         path = f"{entry.path}.jsonl" if number == 1 else f"{entry.path}.{number}.jsonl"
         # Its own identity, since a file of that name may lie beside the database.
         identity = f"{entry.path}/{number}"
-        data, format = bytes(lines), trajectory.FORMAT
+        data, format = bytes(lines), trajectory.NAME
         return SourceItem(
             entry.root, path, "", len(data), data=data, format=format, identity=identity
         )

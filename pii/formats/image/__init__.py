@@ -16,7 +16,7 @@ from pii.base.segments import Segment
 from pii.formats.image import paint
 from pii.formats.image.frames import Frame, PictureFile, encode
 from pii.formats.image.words import Word, compose, rect_of, spans_under
-from pii.formats.shared.document import Budget, Document, Edits, PageView
+from pii.formats.shared.document import Budget, Document, Edits, Format, Pages, PageView
 
 _VIEW_SIDE = 2000
 _ANIMATION_NOTE = "Of an animation, only the first frame is kept."
@@ -116,3 +116,6 @@ def _sanitize(frame: Frame, page: _Page, index: int, edits: Edits) -> Frame:
         image, paint.covers_of(page.words, edits), paint.drawn_on(index, page.size, edits), 1
     )
     return replace(frame, image=image)
+
+
+FORMAT = Format(read, write, read_back=read_back, pages=Pages(show_page, covered))

@@ -20,6 +20,4 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
     return b"MIME-Version: 1.0\r\n" + message.multipart("mixed", parts)
 
 
-_FORMAT = Walked("mail.mbox", _traverse, ".eml", message.traverse, message.html_texts)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("mail.mbox", _traverse, ".eml", message.traverse, message.html_texts).declared()

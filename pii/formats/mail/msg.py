@@ -166,6 +166,4 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
         return message.sanitized(_message(_Storage(file, "", 32), walk), walk)
 
 
-_FORMAT = Walked("mail.msg", _traverse, ".eml", message.traverse, message.html_texts)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("mail.msg", _traverse, ".eml", message.traverse, message.html_texts).declared()

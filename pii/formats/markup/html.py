@@ -276,8 +276,6 @@ def _traverse(data: bytes, walk: Walk) -> bytes:
     return wellformed.checked(copy, data) if walk.writing and "xmlns" in text else copy
 
 
-_FORMAT = Walked(
+FORMAT = Walked(
     "markup.html", _traverse, second_reading=lambda copy: parsed_texts(decode(copy)[0])
-)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+).declared()

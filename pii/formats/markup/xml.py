@@ -243,6 +243,4 @@ def _parsed_texts(copy: bytes) -> Iterator[str]:
                 yield value.strip()
 
 
-_FORMAT = Walked("markup.xml", _traverse, second_reading=_parsed_texts)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("markup.xml", _traverse, second_reading=_parsed_texts).declared()

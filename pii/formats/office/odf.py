@@ -123,6 +123,4 @@ def _retype(element: Element, name: str) -> None:
                 element.set(key, media_type)
 
 
-_FORMAT = Walked("office.odf", _traverse, second_reading=unusual_values)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("office.odf", _traverse, second_reading=unusual_values).declared()

@@ -208,6 +208,4 @@ def _links(package: Package, relations: Relations, formulas: Formulas) -> None:
                 package.set(relation, "Target", coded.link(package.walk, target, "Link"))
 
 
-_FORMAT = Walked("office.ooxml", _traverse, second_reading=unusual_values)
-read, write, read_back = _FORMAT.read, _FORMAT.write, _FORMAT.read_back
-show_page, covered = _FORMAT.show_page, _FORMAT.covered
+FORMAT = Walked("office.ooxml", _traverse, second_reading=unusual_values).declared()

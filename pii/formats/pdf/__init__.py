@@ -18,7 +18,7 @@ from pii.formats.pdf.reading import PageReader
 from pii.formats.pdf.rendering import DPI, render_original, render_sanitized, text_layer
 from pii.formats.pdf.source import batches, bookmarks, opened
 from pii.formats.pdf.writer import CopyWriter
-from pii.formats.shared.document import Budget, Document, Edits, PageView
+from pii.formats.shared.document import Budget, Document, Edits, Format, Pages, PageView
 from pii.formats.shared.nested import Parent
 
 _NOTE = "The pages are images with searchable text. Forms are flat; links and scripts are gone."
@@ -132,3 +132,6 @@ def _layout(document: Document) -> Layout:
 
 def _content(data: bytes, attachment: Attachment) -> bytes:
     return file_at(data, attachment.place).content or b""
+
+
+FORMAT = Format(read, write, read_back=read_back, pages=Pages(show_page, covered))

@@ -1,8 +1,8 @@
 """A format reads a file into a `Document`, and writes the copy from that and its `Edits`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import BinaryIO
 
 from msgspec import Struct
 
@@ -58,26 +58,40 @@ class Budget:
             raise LimitError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
 
 
-class Format(Protocol):
-    """A module of `pii.formats`. Its errors are ItemErrors that quote nothing of the file.
-
-    Two more functions are optional:
-    - `read_back(copy, document) -> list[Segment]`: all the text in a written copy, where reading
-      it with `read` would be too little or too slow.
-    - `show_page(data, document, edits, page) -> PageView`: for a document with `pages`.
-    """
-
-    def read(self, data: bytes, name: str, budget: Budget) -> Document: ...
-
-    def write(self, data: bytes, document: Document, edits: Edits) -> bytes: ...
-
-
 class PageView(Struct, frozen=True):
     """One page for the reviewer, as PNG images of the same size."""
 
     original: bytes
     sanitized: bytes
     boxes: list[tuple[Box, int, Replacement]]  # each with its segment and replacement
+
+
+Read = Callable[[bytes, str, Budget], Document]
+
+
+@dataclass(frozen=True)
+class Pages:
+    """What the page view needs from a format whose documents have `pages`."""
+
+    show: Callable[[bytes, Document, Edits, int], PageView]
+    # The segment, start and end of the words under a reviewer's boxes.
+    covered: Callable[[Document, Sequence[Box]], list[tuple[int, int, int]]]
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a format can do. Its module declares one as `FORMAT`.
+
+    The errors of these functions are ItemErrors that quote nothing of the file.
+    """
+
+    read: Read  # takes the file's bytes and its name
+    write: Callable[[bytes, Document, Edits], bytes]  # takes the original, and gives the copy
+    # All the text in a written copy, where reading it with `read` would be too little or too slow.
+    read_back: Callable[[bytes, Document], list[Segment]] | None = None
+    pages: Pages | None = None
+    # A large file as a series of documents, or None if this file has to be read whole.
+    documents: Callable[[BinaryIO, str], Iterator[Document] | None] | None = None
 
 
 def plain_text(segments: Sequence[Segment], texts: Sequence[str]) -> str:

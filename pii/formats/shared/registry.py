@@ -2,7 +2,6 @@
 
 import importlib
 from collections.abc import Sequence
-from types import ModuleType
 
 from pii.base.errors import NoTextError
 from pii.base.pictures import Box
@@ -95,25 +94,24 @@ def write(data: bytes, document: Document, edits: Edits) -> bytes:
 
 def read_back(copy: bytes, name: str, document: Document) -> list[Segment]:
     """All the text in a written copy."""
-    if own := getattr(_module(document.format), "read_back", None):
-        return list(own(copy, document))
+    if own := by_name(document.format).read_back:
+        return own(copy, document)
     return read(copy, name + document.suffix).segments
 
 
 def show_page(data: bytes, document: Document, edits: Edits, page: int) -> PageView:
-    view: PageView = _module(document.format).show_page(data, document, edits, page)
-    return view
+    pages = by_name(document.format).pages
+    if pages is None:
+        raise IndexError(page)
+    return pages.show(data, document, edits, page)
 
 
 def covered(document: Document, boxes: Sequence[Box]) -> list[tuple[int, int, int]]:
     """The segment, start and end of the words under a reviewer's boxes."""
-    own = getattr(_module(document.format), "covered", None)
-    return list(own(document, boxes)) if own and boxes else []
+    pages = by_name(document.format).pages
+    return pages.covered(document, boxes) if pages and boxes else []
 
 
 def by_name(name: str) -> Format:
-    return _module(name)
-
-
-def _module(name: str) -> ModuleType:
-    return importlib.import_module(f"pii.formats.{name}")
+    format: Format = importlib.import_module(f"pii.formats.{name}").FORMAT
+    return format

@@ -17,7 +17,7 @@ from pii.base.findings import PiiType
 from pii.base.pictures import Box
 from pii.base.segments import Mark, Replacement, Role, Segment, encodable, splice
 from pii.formats.shared import registry
-from pii.formats.shared.document import Budget, Document, Edits, PageView
+from pii.formats.shared.document import Budget, Document, Edits, Format, Pages, PageView, Read
 from pii.formats.shared.nested import Child, Parent
 from pii.formats.shared.sniffing import HEAD_BYTES, is_drawing
 
@@ -166,6 +166,11 @@ class Walked:
     traverse_copy: Traversal | None = None  # where the copy is of another format
     # A second look at the copy, by other means, for text that the traversal does not offer.
     second_reading: Callable[[bytes], Iterator[str]] | None = None
+
+    def declared(self, read: Read | None = None) -> Format:
+        """A container passes its own `read`, which may hand a file on to another format."""
+        pages = Pages(self.show_page, self.covered)
+        return Format(read or self.read, self.write, self.read_back, pages)
 
     def read(self, data: bytes, name: str, budget: Budget) -> Document:
         walk = Walk(budget)

@@ -11,13 +11,13 @@ from pii.base.segments import Segment
 from pii.formats import json_text, stream
 from pii.formats import text as plain
 from pii.formats.shared import deltas, json_leaves, model_data, sniffing
-from pii.formats.shared.document import Budget, Document, Edits
+from pii.formats.shared.document import Budget, Document, Edits, Format
 from pii.formats.trajectory.fields import fields
 from pii.formats.trajectory.layout import Layout
 from pii.formats.trajectory.reading import parts
 from pii.formats.trajectory.structure import says_nothing
 
-FORMAT = "trajectory"
+NAME = "trajectory"
 _SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj")
 
 
@@ -39,7 +39,7 @@ def parse(text: str, encoding: str, first_line: int = 1) -> Document:
 def _parse(text: str, encoding: str, first_line: int) -> Document:
     read = parts(text, first_line)
     return Document(
-        FORMAT, [part.segment for part in read], Layout.pack(text, read), encoding=encoding
+        NAME, [part.segment for part in read], Layout.pack(text, read), encoding=encoding
     )
 
 
@@ -68,8 +68,11 @@ def read_back(copy: bytes, document: Document) -> list[Segment]:
 def _as_conversations(pieces: Iterator[Document]) -> Iterator[Document]:
     line = 1
     for piece in pieces:
-        if piece.format == json_text.FORMAT:
+        if piece.format == json_text.NAME:
             yield replace(_parse(piece.layout.decode(), piece.encoding, line), notes=piece.notes)
             line += piece.layout.count(b"\n")
         else:
             yield piece
+
+
+FORMAT = Format(read, write, read_back=read_back, documents=documents)

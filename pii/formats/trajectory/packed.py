@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from pii.base.errors import ItemError, NoTextError
 from pii.base.segments import Segment
 from pii.formats import trajectory
-from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits
+from pii.formats.shared.document import MAX_IN_MEMORY_BYTES, Budget, Document, Edits, Format
 
-FORMAT = "trajectory.packed"
+NAME = "trajectory.packed"
 SUFFIXES = (".gz", ".zst")
 SIGNATURES = (b"\x1f\x8b", zstandard.FRAME_HEADER)
 DAMAGED = (gzip.BadGzipFile, EOFError, zlib.error, zstandard.ZstdError)
@@ -34,9 +34,9 @@ def read(data: bytes, name: str, budget: Budget) -> Document:
         )
     inner_name = name.rpartition(".")[0] if name.endswith(SUFFIXES) else name
     inner = trajectory.read(unpacked, inner_name, budget)
-    if inner.format != trajectory.FORMAT:
+    if inner.format != trajectory.NAME:
         raise NoTextError("not a session file: packed text that is not JSON")
-    return replace(inner, format=FORMAT)
+    return replace(inner, format=NAME)
 
 
 def write(data: bytes, document: Document, edits: Edits) -> bytes:
@@ -92,3 +92,6 @@ class _Joined(io.RawIOBase):
             return count
         self._chunk = io.BytesIO(next(self._chunks, b""))
         return self._chunk.readinto(buffer)
+
+
+FORMAT = Format(read, write, read_back=read_back)

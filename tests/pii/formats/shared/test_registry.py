@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pii.base.errors import ItemError, NoTextError
+from pii.base.pictures import Box
 from pii.formats.shared import compound_writer, registry
+from pii.formats.shared.document import Edits, Format
 from tests.support.office import docx, opendocument, paragraph, row, xlsx
 from tests.support.planted import zipped
 
@@ -100,3 +102,15 @@ def test_damage_anywhere_is_read_past_or_reported(position, byte):
         assert "Text" not in str(error)
     else:
         assert document.unread or document.segments[0].text == "Text"
+
+
+@pytest.mark.parametrize("name", sorted({*registry.SUFFIXES, *registry.TAME, "unsupported"}))
+def test_every_registered_format_declares_what_it_can_do(name):
+    assert isinstance(registry.by_name(name), Format)
+
+
+def test_a_format_without_pages_has_none_to_show_or_cover():
+    document = registry.read(b"Only text", "a.txt")
+    assert registry.covered(document, [Box(0, 0, 0, 1, 1)]) == []
+    with pytest.raises(IndexError):
+        registry.show_page(b"Only text", document, Edits(), 0)
