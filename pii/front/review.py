@@ -1,28 +1,15 @@
-"""The application reviews a job through this module.
+"""The application reviews a job through this module."""
 
-The functions defined here show an item's pages and pictures, and make the decisions about them.
-"""
-
-from dataclasses import dataclass
-
-from pii.base.decisions import DrawBox, Hide, KeepPicture, Place
-from pii.base.errors import InputError, ItemError
-from pii.base.findings import PiiType
-from pii.base.jobs import Item
 from pii.base.pictures import Box, Picture
 from pii.base.segments import Role, Segment
 from pii.detection.terms import Haystack, TermFinder
 from pii.formats import trajectory
-from pii.formats.shared import registry
-from pii.formats.shared.document import Document, PageView
 from pii.formats.trajectory.turns import Voice, turn_of
-from pii.job.originals import read_unchanged
-from pii.publish.copies import assemble
-from pii.review import words
-from pii.review.current import CurrentBlock, CurrentContent
-from pii.review.desk import MAX_NOTE_CHARS, Desk, ValueRemainsError, awaits_review, queue_order
+from pii.review import desk, words
+from pii.review.desk import MAX_NOTE_CHARS, ValueRemainsError, awaits_review, queue_order
 from pii.review.drops import DropGroup, item_drops, job_drops
 from pii.review.impact import Impact, impact, picture_impact
+from pii.review.pages import Outline, Page, draw_box, keep_picture, outline, show_page
 from pii.review.sampling.leak_limit import most_leaking, size_for_target
 from pii.review.sampling.rounds import (
     DEFAULT_CONFIDENCE,
@@ -39,7 +26,6 @@ from pii.review.search import Fate, Found, Match, search
 from pii.review.values import Occurrence, ValueRow, occurrences, places, values
 from pii.review.view import ItemView
 from pii.review.words import describe_without_text, drop_reason, why
-from pii.stores.packing import unpack
 
 __all__ = [
     "DEFAULT_CONFIDENCE",
@@ -68,103 +54,47 @@ __all__ = [
     "Voice",
     "awaits_review",
     "describe_without_text",
-    "draw_box",
-    "draw_sample",
     "drop_reason",
-    "impact",
     "is_conversation",
-    "item_drops",
-    "job_drops",
-    "keep_picture",
-    "latest_round",
-    "mark",
     "most_leaking",
-    "occurrences",
-    "outline",
-    "passed_items",
     "percent",
-    "picture_impact",
-    "places",
     "queue_order",
-    "search",
-    "show_page",
     "size_for_target",
     "turn_of",
-    "values",
     "why",
     "words",
 ]
 
 
-@dataclass(frozen=True)
-class Outline:
-    pages: list[str]  # their titles
-    pictures: list[Picture]
-    kept_pictures: frozenset[str]
-    boxes: list[Box]  # drawn by a reviewer
+class Desk(desk.Desk):
+    """The review desk, with the questions and decisions that other modules build on it.
 
+    Each of these functions takes the desk first, so it serves as a method as it is.
+    """
 
-@dataclass(frozen=True)
-class Page:
-    view: PageView
-    places: list[Place]  # of each of `view.boxes`
+    # What the job holds
+    search = search
+    values = values
+    occurrences = occurrences
+    places = places
+    item_drops = item_drops
+    job_drops = job_drops
 
+    # What a decision would change
+    impact = impact
+    picture_impact = picture_impact
 
-def outline(desk: Desk, item_id: str) -> Outline:
-    """An item without pages has an empty one."""
-    _, now = _open(desk, item_id)
-    if now.content.format in registry.SPLICED:
-        return Outline([], [], frozenset(), [])
-    document = unpack(now.block(now.content.blocks - 1).stored.document, Document)
-    return Outline(document.pages, document.pictures, now.local.kept_pictures, now.local.boxes)
+    # Pages and pictures
+    outline = outline
+    show_page = show_page
+    draw_box = draw_box
+    keep_picture = keep_picture
 
-
-def show_page(desk: Desk, item_id: str, page: int) -> Page:
-    """It renders the original, so call it off the GUI thread."""
-    item, now = _open(desk, item_id)
-    blocks = list(now.with_tokens())
-    document, edits = assemble([(b.stored, b.spans, b.values) for b in blocks], now.local)
-    try:
-        data = desk.store.original(now.content.id) or read_unchanged(item.file, now.content.digest)
-        view = registry.show_page(data, document, edits, page)
-    except (ItemError, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise InputError(f"The pages of this item cannot be shown: {cause}.") from None
-    places = [_place(item, blocks, index, one.start, one.end) for _, index, one in view.boxes]
-    return Page(view, places)
-
-
-def draw_box(desk: Desk, item_id: str, box: Box, type: PiiType = PiiType.OTHER) -> DrawBox:
-    """The action that covers an area, and hides the words under it in the text too."""
-    item, now = _open(desk, item_id)
-    blocks = list(now.blocks())
-    document, _ = assemble([(block.stored, (), ()) for block in blocks], now.local)
-    if not (0 <= box.page < len(document.pages) and box.left < box.right and box.top < box.bottom):
-        raise InputError("This box covers nothing of a page.")
-    words = [
-        Hide(text, type, _place(item, blocks, index, start, end), everywhere=False)
-        for index, start, end in registry.covered(document, [box])
-        if (text := document.segments[index].text[start:end]).strip()
-    ]
-    return DrawBox(box, desk.subject(item), words, now.content.key)
-
-
-def keep_picture(desk: Desk, item_id: str, picture: str, everywhere: bool = False) -> KeepPicture:
-    return KeepPicture(picture, desk.subject(desk.item(item_id)), everywhere)
-
-
-def _open(desk: Desk, item_id: str) -> tuple[Item, CurrentContent]:
-    item = desk.item(item_id)
-    return item, desk.current().of(desk.content(item))
-
-
-def _place(item: Item, blocks: list[CurrentBlock], segment: int, start: int, end: int) -> Place:
-    """A document numbers its segments throughout, a place within its block."""
-    for block in blocks:
-        if segment < len(block.segments):
-            break
-        segment -= len(block.segments)
-    return block.place(segment, start, end, item)
+    # The sample
+    passed_items = passed_items
+    draw_sample = draw_sample
+    latest_round = latest_round
+    mark_sample = mark
 
 
 def is_conversation(view: ItemView) -> bool:

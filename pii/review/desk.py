@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -69,7 +70,7 @@ class Desk:
         self._opened: set[str] = set()  # digests, until they are saved
 
     @classmethod
-    def open(cls, output: str | Path) -> "Desk":
+    def open(cls, output: str | Path) -> Self:
         return cls(require_job(output).id)
 
     def close(self) -> None:

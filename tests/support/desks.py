@@ -3,8 +3,8 @@
 from contextlib import closing, contextmanager
 
 from pii.base.findings import Detection, Detector, Drop, DropReason, Hold, HoldReason, PiiType
+from pii.front.review import Desk
 from pii.publish.output import republish
-from pii.review.desk import Desk
 from tests.support.jobs import ScriptedExaminer, sanitize, write_files
 
 FILES = {

@@ -70,14 +70,12 @@ def redo(context: typer.Context) -> None:
 
 
 def _everywhere(context: typer.Context, action: "TextAction", note: str) -> None:
-    from pii.front.review import impact
-
     try:
         (action.text + note).encode()
     except UnicodeEncodeError:
         raise InputError("This is not valid text. Check the terminal's encoding.") from None
     with desk_of(context) as desk:
-        touched = impact(desk, action)
+        touched = desk.impact(action)
         decision = desk.decide(action, note)
         say(f"This changes {touched}.")
         if not (touched.places or touched.names):

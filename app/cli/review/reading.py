@@ -71,10 +71,8 @@ def _say_holds(view: "ItemView") -> None:
 
 def values(context: typer.Context, as_json: AsJson = False) -> None:
     """List each hidden value: token, type, detector, lowest score, places, items and text."""
-    from pii.front.review import values
-
     with published_desk_of(context) as desk:
-        rows = values(desk)
+        rows = desk.values()
     for row in rows:
         if as_json:
             found = {"type": row.type, "detector": row.detector, "score": row.score}
@@ -87,10 +85,10 @@ def values(context: typer.Context, as_json: AsJson = False) -> None:
 
 def drops(context: typer.Context, as_json: AsJson = False) -> None:
     """List the dropped proposals, by value and reason."""
-    from pii.front.review import drop_reason, job_drops
+    from pii.front.review import drop_reason
 
     with published_desk_of(context) as desk:
-        groups = job_drops(desk)
+        groups = desk.job_drops()
     for group in groups:
         if as_json:
             found = {"type": group.type, "reason": group.reason, "score": group.score}
@@ -106,10 +104,8 @@ def drops(context: typer.Context, as_json: AsJson = False) -> None:
 
 def search(context: typer.Context, text: Text, as_json: AsJson = False) -> None:
     """Find a text or a token in originals, outputs and file names."""
-    from pii.front.review import search
-
     with published_desk_of(context) as desk:
-        found = search(desk, text)
+        found = desk.search(text)
     for match in found.matches:
         item, around = match.item, match.context
         if as_json:

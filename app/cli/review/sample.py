@@ -39,15 +39,15 @@ def sample(
     as_json: AsJson = False,
 ) -> None:
     """Show the latest sample and its result. With an option, or the first time, draw anew."""
-    from pii.front.review import DEFAULT_CONFIDENCE, draw_sample, latest_round
+    from pii.front.review import DEFAULT_CONFIDENCE
 
     with published_desk_of(context) as desk:
         is_asked = any(option is not None for option in (target, count, confidence, seed))
-        latest = None if is_asked else latest_round(desk)
+        latest = None if is_asked else desk.latest_round()
         if latest is None:
             share = None if target is None else _share(target)
             sure = DEFAULT_CONFIDENCE if confidence is None else _share(confidence)
-            latest = draw_sample(desk, share, count, sure, seed)
+            latest = desk.draw_sample(share, count, sure, seed)
         for id, reading in latest.readings.items():
             path = item.path if (item := desk.store.item(id)) else ""
             if as_json:
@@ -64,15 +64,13 @@ def mark(
     note: Note = "",
 ) -> None:
     """Say what you made of items of the sample. One that leaks is quarantined."""
-    from pii.front.review import latest_round, mark
-
     with desk_of(context) as desk:
         chosen = item_ids(desk, ids)
         with desk.store.db.transaction():
             for id in chosen:
-                mark(desk, id, verdict is Verdict.LEAKING, note)
+                desk.mark_sample(id, verdict is Verdict.LEAKING, note)
         publish(desk)
-        if latest := latest_round(desk):
+        if latest := desk.latest_round():
             _say_standing(latest)
 
 

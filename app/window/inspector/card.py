@@ -14,7 +14,7 @@ from app.window.kit.panels import column
 from app.window.kit.theme import Tone
 from pii.base.findings import Detector, DropReason
 from pii.base.progress import Monitor
-from pii.front.review import Desk, DropGroup, impact, occurrences, words
+from pii.front.review import Desk, DropGroup, words
 
 # Counting reads the whole job, so it waits until the reviewer rests on something.
 _REST_MS = 350
@@ -91,11 +91,11 @@ def _how_found(detector: str, score: float) -> str:
 
 def _extent(desk: Desk, target: Target, monitor: Monitor) -> str:
     if isinstance(target, Hidden):
-        found = occurrences(desk, target.text, monitor)
+        found = desk.occurrences(target.text, monitor)
         places = wording.count(found.count, "place")
         return f"Hidden in {places} in {wording.count(len(found.items), 'item')}"
     promotion = target.promotion() if isinstance(target, DropGroup) else None
-    return f"Promoting it hides {impact(desk, promotion, monitor)}" if promotion else ""
+    return f"Promoting it hides {desk.impact(promotion, monitor)}" if promotion else ""
 
 
 def _say(target: Target) -> _Said:

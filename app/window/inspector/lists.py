@@ -16,7 +16,7 @@ from app.window.kit.panels import EmptyState, column, row
 from app.window.kit.rows import Look, RowList
 from app.window.viewer.reader import Reader
 from pii.base.findings import Detector, Value
-from pii.front.review import Desk, DropGroup, ItemView, item_drops, job_drops, words
+from pii.front.review import Desk, DropGroup, ItemView, words
 
 _SHORT_NAMES: dict[str, str] = {
     Detector.RECURRENCE: "repeat",
@@ -115,9 +115,9 @@ class DropList(_Listed):
     def reload(self) -> None:
         desk, view = self._desk, self._view
         if self.whole_job.isChecked():
-            self._loads.ask(partial(job_drops, desk), self._show, self._fail)
+            self._loads.ask(desk.job_drops, self._show, self._fail)
         elif view:
-            work = partial(item_drops, desk, view.item.id, view.block)
+            work = partial(desk.item_drops, view.item.id, view.block)
             self._loads.ask(lambda _: work(), self._show, self._fail)
         else:
             self._loads.cancel()

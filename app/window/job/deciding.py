@@ -16,18 +16,7 @@ from app.window.kit.dialogs import show_error
 from pii.base.decisions import Action, Decision, DrawBox, Hide, Keep, Retype, TextAction
 from pii.base.findings import PiiType
 from pii.base.progress import Monitor
-from pii.front.review import (
-    Box,
-    Desk,
-    DropGroup,
-    Impact,
-    ValueRemainsError,
-    draw_box,
-    impact,
-    keep_picture,
-    picture_impact,
-    words,
-)
+from pii.front.review import Box, Desk, DropGroup, Impact, ValueRemainsError, words
 
 Work = Callable[[Desk], Decision | None]
 
@@ -76,7 +65,7 @@ class DecisionRunner(QObject):
             return replace(action, type=type) if ask_type else action
 
         def count(type: PiiType, monitor: Monitor) -> Impact:
-            return impact(self.job.desk, typed(type), monitor)
+            return self.job.desk.impact(typed(type), monitor)
 
         verb = {Hide: "Hide", Keep: "Keep", Retype: "Change type"}[type(action)]
         DecisionDialog(
@@ -128,7 +117,7 @@ class Edits:
         offer(Command.PROMOTE, self._promote, partial(self._when, self._can_be_promoted))
 
     def draw(self, item_id: str, box: Box) -> None:
-        self._runner.take(lambda desk: desk.decide(draw_box(desk, item_id, box)))
+        self._runner.take(lambda desk: desk.decide(desk.draw_box(item_id, box)))
 
     def _when(self, applies: Callable[[], bool]) -> bool:
         return applies() and self._is_ready()
@@ -198,11 +187,11 @@ class Edits:
 
         def keep(_: object = None) -> None:
             runner.take(
-                lambda desk: desk.decide(keep_picture(desk, target.item, picture.id, everywhere))
+                lambda desk: desk.decide(desk.keep_picture(target.item, picture.id, everywhere))
             )
 
         def count(type: PiiType, monitor: Monitor) -> Impact:
-            return picture_impact(runner.job.desk, picture.id)
+            return runner.job.desk.picture_impact(picture.id)
 
         if everywhere:
             DecisionDialog(

@@ -10,7 +10,7 @@ from app.window.kit.panels import Banner
 from app.window.kit.theme import Tone
 from app.window.review.fields import button
 from pii.base.decisions import Hide, Keep, Retype, TextAction
-from pii.front.review import Desk, Impact, impact
+from pii.front.review import Desk, Impact
 
 _NAMED_ITEMS = 3
 _STANDING = {Hide: "still shows", Keep: "is still hidden", Retype: "has another type"}
@@ -26,7 +26,7 @@ class Elsewhere(Banner):
 
     def look_for(self, made: Sequence[TextAction]) -> None:
         actions = self._actions = [replace(action, everywhere=True) for action in made]
-        self._counts.ask(lambda monitor: impact(self._desk, actions, monitor), self._show)
+        self._counts.ask(lambda monitor: self._desk.impact(actions, monitor), self._show)
 
     def clear(self) -> None:
         self._counts.cancel()

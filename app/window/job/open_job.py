@@ -11,7 +11,7 @@ from app.window.job.listing import Listing
 from app.window.kit.background import Latest, in_background
 from pii.base.decisions import Decision
 from pii.base.jobs import Job
-from pii.front.review import Desk, Round, latest_round
+from pii.front.review import Desk, Round
 from pii.front.runs import is_published, needs_run
 
 _POLL_MS = 400
@@ -92,7 +92,7 @@ class OpenJob(QObject):
             )
 
     def load_round(self) -> None:
-        self._rounds.ask(lambda _: latest_round(self.desk), self.show_round)
+        self._rounds.ask(lambda _: self.desk.latest_round(), self.show_round)
 
     def decide(
         self,

@@ -19,7 +19,7 @@ from app.window.viewer.reader import Reader
 from pii.base.decisions import Decision
 from pii.base.findings import Hold, HoldReason
 from pii.base.jobs import Item, Status
-from pii.front.review import Desk, Reading, Round, awaits_review, mark, words
+from pii.front.review import Desk, Reading, Round, awaits_review, words
 
 _Verdict = Callable[[Desk, Sequence[str], str], Decision]
 _SHOWN_HOLDS = 2
@@ -150,6 +150,6 @@ class Verdicts:
         later = ids[ids.index(item_id) :] + ids
         following = None if leaking else next((id for id in later if id in unread), None)
         self._runner.take(
-            lambda desk: mark(desk, item_id, leaking),
+            lambda desk: desk.mark_sample(item_id, leaking),
             partial(self._sidebar.go_to, following or item_id),
         )

@@ -14,7 +14,7 @@ from app.window.kit.theme import Tone
 from app.window.review.fields import PathField, button, form, unused_path
 from app.window.review.working import WorkingDialog
 from pii.base.errors import InputError
-from pii.front.review import Desk, Round, latest_round, passed_items
+from pii.front.review import Desk, Round
 from pii.front.runs import ChangedCopyError, discard_changes
 from pii.review.release import REPORT, Released, caveats, open_points, release
 
@@ -27,8 +27,8 @@ class _Standing(NamedTuple):
 
 
 def _standing(desk: Desk) -> _Standing:
-    latest = latest_round(desk)
-    return _Standing(open_points(desk), len(passed_items(desk)), latest, caveats(desk, latest))
+    latest = desk.latest_round()
+    return _Standing(open_points(desk), len(desk.passed_items()), latest, caveats(desk, latest))
 
 
 class ReleaseDialog(WorkingDialog):

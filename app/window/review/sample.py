@@ -22,10 +22,7 @@ from pii.front.review import (
     DEFAULT_TARGET,
     Desk,
     Round,
-    draw_sample,
-    latest_round,
     most_leaking,
-    passed_items,
     percent,
     size_for_target,
 )
@@ -64,13 +61,13 @@ class DrawDialog(WorkingDialog):
             changed.connect(self._foresee)
         self.confidence.currentIndexChanged.connect(self._foresee)
         self._foresee()
-        self.work(lambda monitor: (len(passed_items(desk)), latest_round(desk)), self._begin)
+        self.work(lambda monitor: (len(desk.passed_items()), desk.latest_round()), self._begin)
 
     def draw(self) -> None:
         if not self.is_working:
             target, count, confidence = self._choices()
             seed = int(self.seed.text()) if self.seed.text() else None
-            self.work(lambda _: draw_sample(self._desk, target, count, confidence, seed), self._end)
+            self.work(lambda _: self._desk.draw_sample(target, count, confidence, seed), self._end)
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()

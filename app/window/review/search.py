@@ -11,7 +11,7 @@ from app.window.review.table import Column, Table
 from app.window.review.working import WorkingDialog
 from pii.base.decisions import Hide
 from pii.base.findings import PiiType
-from pii.front.review import Desk, Fate, Found, Match, search
+from pii.front.review import Desk, Fate, Found, Match
 
 _TONES = {
     Fate.GOES_OUT: Tone.DANGER,
@@ -69,7 +69,7 @@ class SearchDialog(WorkingDialog):
         self.answer.say("")
         self.hide_button.setEnabled(False)
         if query := self._searched:
-            self.work(lambda monitor: search(self._desk, query, monitor), self._show)
+            self.work(lambda monitor: self._desk.search(query, monitor), self._show)
 
     def _show(self, found: Found) -> None:
         fates = [fate for fate in Fate if found.counts[fate]]

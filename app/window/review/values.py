@@ -18,7 +18,7 @@ from app.window.review.table import Column, Table
 from pii.base.decisions import Keep, Retype
 from pii.base.findings import PiiType
 from pii.base.progress import Monitor
-from pii.front.review import Desk, Occurrence, ValueRow, places, values
+from pii.front.review import Desk, Occurrence, ValueRow
 
 _MOST_PLACES = 300
 _FILTER_DELAY_MS = 150
@@ -70,7 +70,7 @@ class ValuesView(QWidget):
         self._loading.cancel()
         task = self._loading = Task(self)
         task.start(
-            lambda: values(desk, Monitor(should_stop=task.is_cancelled)), self._loaded, self._failed
+            lambda: desk.values(Monitor(should_stop=task.is_cancelled)), self._loaded, self._failed
         )
 
     def focus(self) -> None:
@@ -167,7 +167,7 @@ class ValuesView(QWidget):
         self._placing.cancel()
         self.places.rows.show([])
         if value and desk:
-            found = islice(places(desk, value.text, value.items), _MOST_PLACES)
+            found = islice(desk.places(value.text, value.items), _MOST_PLACES)
             task = self._placing = Task(self)
             task.start(
                 lambda: list(takewhile(lambda _: not task.is_cancelled(), found)), self.places.fill
@@ -178,7 +178,7 @@ class ValuesView(QWidget):
         if chosen := self.places.current():
             self.jump.emit(chosen.place)
         elif value and desk:
-            first = islice(places(desk, value.text, value.items), 1)
+            first = islice(desk.places(value.text, value.items), 1)
             Task(self).start(lambda: list(first), self._jump_to_first)
 
     def _jump_to_first(self, found: list[Occurrence]) -> None:

@@ -7,7 +7,7 @@ from app.window.job.focus import Hidden, Showing
 from app.window.viewer.arrange import arrange
 from app.window.viewer.sheet import Sheet, Spot
 from pii.base.progress import Monitor
-from pii.front.review import Desk, ItemView, Outline, outline
+from pii.front.review import Desk, ItemView, Outline
 
 
 class Loaded(NamedTuple):
@@ -43,7 +43,7 @@ def load(desk: Desk, item_id: str, block: int | None, toggled: Collection[int] =
         # A run may have found the file shorter than it was.
         block = min(block, desk.content(desk.item(item_id)).blocks - 1)
     view = desk.view(item_id, block)
-    return Loaded(Sheet(view, arrange(view), toggled), outline(desk, item_id))
+    return Loaded(Sheet(view, arrange(view), toggled), desk.outline(item_id))
 
 
 def load_next_with_findings(desk: Desk, view: ItemView, by: int, monitor: Monitor) -> Loaded | None:

@@ -7,7 +7,7 @@ from app.faults import explain
 from app.window.work.child import Failed
 from pii.base.errors import CancelledError, InputError, ItemError
 from pii.base.progress import Monitor
-from pii.front.review import Desk, Page, show_page
+from pii.front.review import Desk, Page
 from pii.front.runs import Pool, Work
 
 # A page that is no longer wanted gets this long, since a new process is slow to start.
@@ -61,6 +61,6 @@ def _render(which: tuple[str, int], job_id: str) -> Page | Failed:
     try:
         desk = _desk(job_id)
         desk.caught_up()
-        return show_page(desk, *which)
+        return desk.show_page(*which)
     except Exception as error:
         return Failed(explain(error))

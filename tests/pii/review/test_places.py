@@ -16,9 +16,9 @@ from pii.base.jobs import Status
 from pii.base.pictures import Box
 from pii.base.segments import Role, Segment
 from pii.base.tokens import TOKEN
-from pii.front.review import draw_box, outline
 from pii.job.upgrade import PIPELINE_VERSION
 from pii.review.desk import StillLeakingError
+from pii.review.pages import draw_box, outline
 from pii.review.sampling.rounds import draw_sample, mark
 from pii.run import reading
 from tests.support import office, pdfs

@@ -6,7 +6,7 @@ from app.window.conversation.layout import as_conversation
 from app.window.job.focus import Focus
 from app.window.viewer.compare import Comparison
 from app.window.viewer.reader import Reader
-from pii.review.desk import Desk
+from pii.front.review import Desk
 from tests.support.jobs import sanitize, write_files
 from tests.support.trajectories import (
     ASK,

@@ -12,12 +12,12 @@ from pii.base.jobs import Status
 from pii.base.pictures import Box
 from pii.base.policy import Policy
 from pii.base.segments import Segment
-from pii.front.review import draw_box, outline, show_page
 from pii.front.stores import forget_job, restore_pasted
 from pii.publish.handed_over import HandedOverError
 from pii.publish.output import republish
 from pii.review.desk import Desk, ValueRemainsError
 from pii.review.handover import export_job, import_job
+from pii.review.pages import draw_box, outline, show_page
 from pii.review.release import release
 from pii.review.sampling.rounds import draw_sample, latest_round, mark
 from pii.run.locate import find_job, require_job
