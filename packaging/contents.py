@@ -20,8 +20,8 @@ COLLECTION_MODES = {
     # Under the LGPL, so they stay plain files that a user can replace.
     "pebble": "py",
     "stdnum": "py",
-    # The rules' version is a digest of their source.
-    "pii.detection.rules": "pyz+py",
+    # A digest of the engine's source tells which stored results are out of date.
+    "pii": "pyz+py",
 }
 
 _UNUSED_MODULES = (

@@ -104,7 +104,7 @@ class Job(Struct, frozen=True, kw_only=True):
     corpus: CorpusOptions = field(default_factory=CorpusOptions)
     require_signed: bool = False  # of its manifest, in a run from the window too
     model_types: list[PiiType] | None = None  # what the last run's model can find, if that is known
-    pipeline_version: int = 1  # of the last run
+    engine_digest: str = ""  # of the Hushmark that ran it last
 
     @property
     def token_scope(self) -> str:

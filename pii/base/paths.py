@@ -9,7 +9,8 @@ from pii.base.errors import StoreError
 
 APP_NAME = "hushmark"
 # The same relative place in a checkout, an installed wheel and a frozen build.
-RESOURCES = Path(__file__).resolve().parents[2] / "resources"
+ROOT = Path(__file__).resolve().parents[2]
+RESOURCES = ROOT / "resources"
 
 
 def state_dir() -> Path:

@@ -10,8 +10,6 @@ from pii.base.scripts import EAST_ASIAN
 from pii.detection.rules import FILE_RULES
 from pii.detection.words import LEGAL_FORM, PARTICLES, TITLES, is_ordinary, is_proper, is_technical
 
-VERSION = "2"
-
 # Below this score a model's guess stays in its item, so that one slip cannot spread over a job.
 _SURE = 0.9
 # Below this one only a person's name recurs. The model read the other places too, and saw nothing.

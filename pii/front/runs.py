@@ -14,7 +14,8 @@ from pii.detection import rules
 from pii.detection.examiner import Examiner
 from pii.formats.shared import registry
 from pii.job.own_policy import own_policy_path, with_own_terms
-from pii.job.upgrade import RUN_AGAIN, needs_run
+from pii.job.staleness import needs_run
+from pii.job.upgrade import RUN_AGAIN
 from pii.publish.hand_edits import ChangedCopyError, discard_changes
 from pii.publish.index import Totals
 from pii.publish.output import is_published, republish

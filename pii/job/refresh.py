@@ -12,18 +12,14 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from pii.base.decisions import TextAction
-from pii.base.digests import fingerprint
 from pii.base.errors import ItemError
 from pii.base.findings import Detector, Hold, Stats, Value
-from pii.base.jobs import Job
 from pii.base.pool import ITEM_WEIGHT, Pool, Work, most_processes, worth_processes
 from pii.base.progress import Monitor, Phase
 from pii.base.segments import Segment
-from pii.detection import rules
-from pii.detection.terms import Haystack, TermFinder
 from pii.hiding.criteria import Criteria, TextDecision
 from pii.hiding.hider import what_to_hide
+from pii.job.staleness import ResultCheck, copy_edition
 from pii.job.state import JobState, unpack_block
 from pii.job.tokens import Tokens
 from pii.stores.packing import pack, unpack
@@ -76,14 +72,14 @@ class _Distinct:
 class _Tally:
     """The sum of a content's blocks."""
 
-    edition: "hashlib._Hash" = field(default_factory=hashlib.sha256)
+    replacements: "hashlib._Hash" = field(default_factory=hashlib.sha256)
     stats: list[int] = field(default_factory=lambda: list(astuple(Stats())))
     tokens: dict[str, _Distinct] = field(default_factory=lambda: defaultdict(_Distinct))
     hidden: int = 0
     holds: list[tuple[int, Hold]] = field(default_factory=list)
 
     def add(self, number: int, packed_outcome: _PackedOutcome, values: list[Value]) -> None:
-        self.edition.update(
+        self.replacements.update(
             packed_outcome.places + "".join(value.token for value in values).encode()
         )
         self.stats = [a + b for a, b in zip(self.stats, astuple(packed_outcome.stats), strict=True)]
@@ -95,9 +91,8 @@ class _Tally:
         for distinct in self.tokens.values():
             distinct.compact()
 
-    def result(self, basis: str, *pictures: object) -> Result:
+    def result(self, basis: str, edition: str) -> Result:
         types = {str(type): distinct.count() for type, distinct in self.tokens.items()}
-        edition = fingerprint(self.edition.digest(), *pictures)
         return Result(basis, edition, Stats(*self.stats), types, self.hidden, self.holds)
 
 
@@ -105,13 +100,12 @@ def refresh_results(
     state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool
 ) -> dict[str, str]:
     """Bring the result of each content up to date. Returns the errors of those that failed."""
-    common = common_basis(state.job)
-    bases = {id: basis_of(state, content, common) for id, content in state.contents.items()}
-    tokens.require_in_vault(_earlier_values(state, bases))
-    _outdate_by_terms(state, monitor)
-    stale = [c for c in state.contents.values() if not c.result or c.result.basis != bases[c.id]]
+    check = ResultCheck(state)
+    tokens.require_in_vault(_earlier_values(state, check))
+    _void_touched(state, check, monitor)
+    stale = [content for content in state.contents.values() if not check.has_basis(content)]
     weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in stale)
-    saver = _ResultSaver(state, tokens, bases)
+    saver = _ResultSaver(state, tokens, check)
     parallel = parallel and worth_processes(weight)
     with Pool(_hide, state.criteria, monitor, parallel, most_processes(state.job)) as pool:
         batches = pool.run(work for content in stale for work in _works(state, content))
@@ -121,10 +115,10 @@ def refresh_results(
     return saver.errors
 
 
-def _earlier_values(state: JobState, bases: dict[str, str]) -> list[Value]:
+def _earlier_values(state: JobState, check: ResultCheck) -> list[Value]:
     """Those of one block that got its tokens from the job's present vault and scope."""
     for content in reversed(state.contents.values()):
-        if content.result and content.result.hidden and content.result.basis == bases[content.id]:
+        if content.result and content.result.hidden and check.has_basis(content):
             for number in reversed(range(content.blocks)):
                 if values := unpack(state.store.rendering(content.id, number).values, list[Value]):
                     return values
@@ -132,8 +126,8 @@ def _earlier_values(state: JobState, bases: dict[str, str]) -> list[Value]:
 
 
 class _ResultSaver:
-    def __init__(self, state: JobState, tokens: Tokens, bases: dict[str, str]) -> None:
-        self._state, self._tokens, self._bases = state, tokens, bases
+    def __init__(self, state: JobState, tokens: Tokens, check: ResultCheck) -> None:
+        self._state, self._tokens, self._check = state, tokens, check
         self._tally = _Tally()
         self.errors: dict[str, str] = {}
         self.done = 0
@@ -167,21 +161,10 @@ class _ResultSaver:
         result = None
         if number == content.blocks - 1:
             local = self._state.decision_index.local(content, self._state.item_ids(content.id))
-            pictures = sorted(local.kept_pictures), local.boxes
-            result = self._tally.result(self._bases[content.id], content.key, *pictures)
+            edition = copy_edition(content, self._tally.replacements.digest(), local)
+            result = self._tally.result(self._check.basis(content), edition)
             self.done += 1
         self._state.contents[content.id] = replace(content, result=result)
-
-
-def common_basis(job: Job) -> str:
-    return fingerprint(job.policy, job.preset, job.token_scope, job.vault_dir, rules.version())
-
-
-def basis_of(state: JobState, content: Content, common: str) -> str:
-    local = state.decision_index.local(content, state.item_ids(content.id))
-    if local.text_decisions or local.kept_pictures or local.boxes:
-        return fingerprint(common, local)
-    return common
 
 
 def _works(state: JobState, content: Content) -> Iterator[Work[_Task]]:
@@ -197,45 +180,19 @@ def _hide(task: _Task, criteria: Criteria) -> _PackedOutcome:
     return _PackedOutcome(*packed, pack(outcome.drops), outcome.holds, outcome.stats)
 
 
-def changed_texts(state: JobState) -> set[str]:
-    """Texts that are treated otherwise than when the stored results were made."""
-    return {text for text, _ in _terms(state) ^ _stored_terms(state)}
-
-
-def _terms(state: JobState) -> set[tuple[str, str]]:
-    terms = {(k.text, f"{k.type}{k.loose}") for k in state.wide if state.criteria.counts(k)}
-    return terms | {
-        (decision.action.text, decision.id)
-        for decision in state.decisions
-        if isinstance(decision.action, TextAction) and decision.action.everywhere
-    }
-
-
-def _stored_terms(state: JobState) -> set[tuple[str, str]]:
-    return state.store.facts.terms.get()
-
-
-def _outdate_by_terms(state: JobState, monitor: Monitor) -> None:
-    """Void the results that hold a text which is treated otherwise than when they were made."""
-    terms, earlier = _terms(state), _stored_terms(state)
-    if terms == earlier:
+def _void_touched(state: JobState, check: ResultCheck, monitor: Monitor) -> None:
+    """Delete the results that a changed term touches, and record the terms that the rest follow."""
+    if not check.changed_terms:
         return
     with_result = [content for content in state.contents.values() if content.result]
-    texts = {text for text, _ in terms ^ earlier} if with_result else set()
-    finder = TermFinder(loose=texts)
     outdated = []
     for done, content in enumerate(with_result):
         monitor.advance(Phase.REPLACING, done, len(with_result))
-        # A kept value may be in one block, and the parts of it that recur in others.
-        if any(finder.may_occur(_haystack(block)) for block in state.store.blocks(content)):
+        blocks = (unpack(block.segments, list[Segment]) for block in state.store.blocks(content))
+        if any(map(check.touches, blocks)):
             outdated.append(replace(content, result=None))
     idle = [c for id, c in state.store.contents().items() if id not in state.contents and c.result]
     with state.store.db.transaction():
         state.store.save_contents([*outdated, *(replace(c, result=None) for c in idle)])
-        state.store.facts.terms.save(terms)
+        state.store.facts.terms.save(check.terms)
     state.contents.update((content.id, content) for content in outdated)
-
-
-def _haystack(block: StoredBlock) -> Haystack:
-    segments = unpack(block.segments, list[Segment])
-    return Haystack([segment.before + segment.text + segment.after for segment in segments])

@@ -8,22 +8,14 @@ written only if its file still reads the same, and otherwise it waits for the ne
 from msgspec.structs import replace
 
 from pii.base.errors import ItemError
-from pii.base.jobs import Job
-from pii.detection import rules
 from pii.formats.shared import registry
 from pii.formats.shared.document import Budget, Document
 
-# Raise this when formats or the pipeline change what they find, so that no old result is reused.
-PIPELINE_VERSION = 2
 NEEDS_RUN = "an earlier Hushmark examined it, and its copy needs another run"
 RUN_AGAIN = (
     "An earlier Hushmark examined this job, and may have missed what this one finds. "
     "Run the job again. Its decisions stay."
 )
-
-
-def needs_run(job: Job) -> bool:
-    return (job.pipeline_version, job.rules_version) != (PIPELINE_VERSION, rules.version())
 
 
 def as_read_today(stored: Document, original: bytes, name: str) -> Document:

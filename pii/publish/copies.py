@@ -15,8 +15,9 @@ from pii.formats.shared.document import Document, Edits, plain_text
 from pii.hiding.spans import replacements_of
 from pii.job.decision_index import ContentDecisions
 from pii.job.originals import read_unchanged
+from pii.job.staleness import needs_run
 from pii.job.state import JobState
-from pii.job.upgrade import as_read_today, needs_run
+from pii.job.upgrade import as_read_today
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Rendering, StoredBlock
 

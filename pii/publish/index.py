@@ -9,15 +9,15 @@ from typing import Any
 
 import msgspec
 
-from pii.base.digests import fingerprint
 from pii.base.findings import HoldReason
 from pii.base.jobs import Item, Job, Status
 from pii.detection.examiner import SERVICE_PREFIX
+from pii.job.staleness import index_key
 from pii.stores.records import Content
 
 INDEX = "sanitize.jsonl"
 SUMMARY = "sanitize.summary.json"
-SANITIZE_VERSION = 3
+SANITIZE_VERSION = 3  # of the files' layout, which other programs read
 NOT_RUN = "the run stopped before this file was done"
 
 
@@ -55,11 +55,6 @@ def listed_path(job: Job, item: Item) -> str:
     return item.name if item.status is Status.OK else f"withheld/{item.id}"
 
 
-def record_key(content: Content) -> str:
-    result = content.result
-    return fingerprint(content.key, result.edition) if result else ""
-
-
 def totals(job: Job, items: Iterable[Item], contents: Mapping[str, Content]) -> Totals:
     statuses: Counter[Status] = Counter()
     types: Counter[str] = Counter()
@@ -69,7 +64,7 @@ def totals(job: Job, items: Iterable[Item], contents: Mapping[str, Content]) -> 
         rejected += item.reason is HoldReason.REJECTED
         content = contents.get(item.content or "")
         if item.status is Status.OK and content and content.result:
-            reused += content.earlier_key == record_key(content)
+            reused += content.earlier_key == index_key(content)
             for type, count in content.result.types.items():
                 types[type] += count
     return Totals(job, statuses, reused, rejected, types)
@@ -137,7 +132,7 @@ def _record(job: Job, item: Item, content: Content | None) -> dict[str, Any]:
     if item.status is not Status.OK or content is None or content.result is None:
         stopped = f"{NOT_RUN}: {job.stopped}" if job.stopped else NOT_RUN
         return record | {"error": item.error or stopped}
-    result, key = content.result, record_key(content)
+    result, key = content.result, index_key(content)
     stats = msgspec.structs.asdict(result.stats)
     if job.sterilizer.startswith(SERVICE_PREFIX):
         stats["recall"] = job.server_model

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from pii.base.digests import fingerprint
 from pii.base.findings import Detection, Detector, PiiType, RecurringText
 from pii.base.segments import Segment
 from pii.detection.folding import fold
 from pii.detection.names import words
 from pii.detection.recurrence import texts_that_recur
 from pii.detection.words import is_informal, is_ordinary, is_proper, is_technical
+from pii.job.staleness import mailboxes_basis
 from pii.job.state import JobState
 from pii.stores.facts import Mailboxes
 from pii.stores.packing import unpack
@@ -33,8 +33,7 @@ def _named(state: JobState, wanted: set[str]) -> dict[str, list[str]]:
     """The addresses that have a wanted word. They are kept, so that a decision reads no text."""
     if not wanted:
         return {}
-    keys = [(id, content.key) for id, content in state.contents.items()]
-    basis = fingerprint(keys, sorted(wanted))
+    basis = mailboxes_basis(state, wanted)
     earlier_basis, named = state.store.facts.mailboxes.get()
     if basis != earlier_basis:
         named = {

@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from msgspec.structs import replace
 
-from pii.base.digests import fingerprint
 from pii.base.findings import Detection, Finding, PiiType, RecurringText
 from pii.base.jobs import Item
 from pii.base.platforms import valid_on_windows
@@ -19,6 +18,7 @@ from pii.detection.terms import Haystack
 from pii.hiding.block import Block
 from pii.hiding.hider import what_to_hide
 from pii.hiding.recurring import RecurringFinder
+from pii.job.staleness import copy_names_basis
 from pii.job.state import JobState
 from pii.job.tokens import Tokens
 from pii.publish.mailboxes import mailbox_owners
@@ -50,12 +50,9 @@ def name_items(state: JobState, tokens: Tokens) -> dict[str, str]:
     items = [item for id in state.contents for item in state.by_content[id]]
     examined, in_names = state.store.facts.examined_names.get()
     seen = seen_in_names(state.store)
-    job, decisions = state.job, [decision.id for decision in state.decisions]
-    listed = [(item.id, state.contents[item.content or ""].key) for item in items]
-    settings = job.policy, job.preset, job.token_scope, job.vault_dir, rules.version()
     parts = {name for item in items for name in path_parts(item.path)} if examined else set()
     unread = {name for name in parts if (phrase := phrase_of(name)) and phrase not in in_names}
-    basis = fingerprint(listed, state.wide, seen, decisions, settings, sorted(unread))
+    basis = copy_names_basis(state, seen, unread)
     earlier_basis, names = state.store.facts.copy_names.get()
     if basis != earlier_basis:
         nodes = dict(_sanitized_nodes(state, items, seen, tokens))

@@ -3,10 +3,9 @@
 from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
 
-from pii.base.digests import fingerprint
-from pii.base.findings import RecurringText
 from pii.base.jobs import Job
 from pii.base.progress import Monitor
+from pii.job.staleness import output_basis
 from pii.job.state import JobState, open_vault, recurring_elsewhere
 from pii.job.tokens import Tokens
 from pii.publish.destination import destination_of
@@ -41,7 +40,9 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         with store.db.transaction():
             is_unchanged = store.decisions.active_ids() == decision_ids and store.job() == job
             if is_unchanged and store.facts.published.get() == _WRITING:
-                store.facts.published.save(_basis(decision_ids, job, state.recurring_elsewhere))
+                store.facts.published.save(
+                    output_basis(job, decision_ids, state.recurring_elsewhere)
+                )
                 return totals(job, items, state.contents)
             withdraw_index(store)
 
@@ -65,11 +66,9 @@ def is_published(store: Workspace) -> bool:
     published = store.facts.published.get()
     if not published:
         return not decision_ids
-    return published == _basis(decision_ids, job, recurring_elsewhere(job)) and not leftovers(store)
-
-
-def _basis(decision_ids: list[str], job: Job, elsewhere: list[RecurringText]) -> str:
-    return fingerprint(decision_ids, job.policy, *elsewhere)
+    return published == output_basis(job, decision_ids, recurring_elsewhere(job)) and not leftovers(
+        store
+    )
 
 
 def republish(job_id: str, monitor: Monitor | None = None) -> Totals:

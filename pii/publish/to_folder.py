@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 
 from pii.base.errors import OutputError
 from pii.base.jobs import Item, Job, Status
-from pii.job.upgrade import needs_run
+from pii.job.staleness import needs_run
 from pii.publish import index
 from pii.publish.hand_edits import ChangedCopyError
 from pii.publish.naming import name_items

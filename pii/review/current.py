@@ -9,16 +9,16 @@ from pii.base.findings import Drop, HiddenSpan, Hold, HoldReason, Value
 from pii.base.jobs import Item
 from pii.base.progress import Monitor, Phase
 from pii.base.segments import Segment
-from pii.detection.terms import Haystack, TermFinder
+from pii.detection.terms import Haystack
 from pii.hiding.block import Outcome
 from pii.hiding.criteria import Criteria
 from pii.hiding.hider import what_to_hide
 from pii.job.decision_index import ContentDecisions
 from pii.job.placing import Difference
-from pii.job.refresh import basis_of, changed_texts, common_basis
+from pii.job.staleness import ResultCheck
 from pii.job.state import JobState, unpack_block
 from pii.job.tokens import Tokens
-from pii.review.block_search import blocks_holding, texts_of
+from pii.review.block_search import blocks_holding
 from pii.stores.packing import unpack
 from pii.stores.records import Content, Rendering, StoredBlock
 from pii.stores.vault import Vault
@@ -32,6 +32,7 @@ class Current:
 
     def __init__(self, state: JobState, vault: Vault) -> None:
         self.state, self._vault = state, vault
+        self._check = ResultCheck(state)
         self._is_for_many = False
         self._touched: dict[str, set[int]] | None = None
 
@@ -42,13 +43,13 @@ class Current:
         """Use the stored renderings of short items too. Call it before reading their contents:
         a publication may void results meanwhile, but never revives one."""
         self._is_for_many = True
-        _ = self.changed
+        _ = self._check.changed
 
     def scan(self, monitor: Monitor | None = None) -> Iterator["CurrentContent"]:
         """Every content that has text, in the order of its first item."""
         self.expect_many()
-        if self.changed:
-            self._touched = blocks_holding(self.state.store, self.changed.may_occur, monitor)
+        if self._check.changed:
+            self._touched = blocks_holding(self.state.store, self._check.changed.may_occur, monitor)
         contents, items = self.state.store.contents(), dict[str, list[Item]]()
         for item in self.state.store.items():
             if item.has_text and item.content in contents:
@@ -76,7 +77,7 @@ class Current:
         """Whether it holds a text that is treated otherwise than in its stored result."""
         if self._touched is not None:
             return block.number in self._touched.get(block.of.content.id, ())
-        return bool(self.changed) and self.changed.may_occur(Haystack(texts_of(block.segments)))
+        return bool(self._check.changed) and self._check.touches(block.segments)
 
     def of(self, content: Content) -> "CurrentContent":
         items = [item for item in self.state.store.items_with(content.id) if item.has_text]
@@ -84,26 +85,11 @@ class Current:
 
     def is_up_to_date(self, content: Content) -> bool:
         """Whether its stored renderings are good wherever no changed text occurs."""
-        if not (self._is_for_many or content.blocks > _SHORT_BLOCKS) or not content.result:
-            return False
-        return content.result.basis == basis_of(self.state, content, self._common)
+        is_worth_asking = self._is_for_many or content.blocks > _SHORT_BLOCKS
+        return is_worth_asking and self._check.has_basis(content)
 
     def tokens(self) -> Tokens:
         return Tokens(self.state.job, self._vault)
-
-    @cached_property
-    def changed(self) -> TermFinder:
-        return TermFinder(loose=with_parts(self.state, changed_texts(self.state)))
-
-    @cached_property
-    def _common(self) -> str:
-        return common_basis(self.state.job)
-
-
-def with_parts(state: JobState, texts: set[str]) -> set[str]:
-    """Values, and the parts of them that are hidden because they are: a name and its surname."""
-    recurring = (one for some in state.recurring.values() for one in some) if texts else ()
-    return texts | {one.text for one in recurring if one.origin in texts}
 
 
 class CurrentContent:

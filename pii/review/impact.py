@@ -11,8 +11,9 @@ from pii.detection.terms import Haystack, TermFinder
 from pii.hiding.block import Outcome
 from pii.hiding.hider import what_to_hide
 from pii.job.decision_index import DecisionIndex
+from pii.job.staleness import with_parts
 from pii.job.state import unpack_block
-from pii.review.current import CurrentBlock, with_parts
+from pii.review.current import CurrentBlock
 from pii.review.desk import Desk
 
 _Hidden = set[tuple[int, int, int, str]]

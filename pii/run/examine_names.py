@@ -9,6 +9,7 @@ from pii.base.progress import Monitor, Phase
 from pii.base.segments import Role, Segment
 from pii.detection.examiner import Context, Examiner
 from pii.hiding.block import Block
+from pii.job.staleness import examined_names_basis
 from pii.publish.naming import path_parts, phrase_of
 from pii.run import semantic
 from pii.stores.facts import ExaminedNames, Seen
@@ -28,7 +29,7 @@ def examine_names(
     names = {name for item in items for name in path_parts(item.path)} if examiner else set()
     phrases = set(filter(None, map(phrase_of, names)))
     stopped = None
-    key = examiner.key if examiner else ""
+    key = examined_names_basis(examiner)
     earlier_key, earlier = store.facts.examined_names.get()
     seen = {p: earlier[p] for p in phrases if p in earlier and earlier_key == key}
     if examiner and (unread := sorted(phrases - seen.keys())):

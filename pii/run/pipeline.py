@@ -5,13 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pii.base.digests import fingerprint
 from pii.base.errors import CancelledError, RecallError
 from pii.base.jobs import Job, Mode, Status
 from pii.base.progress import Monitor, Phase
-from pii.detection import recurrence, rules
+from pii.detection import rules
 from pii.detection.examiner import Examiner
-from pii.job import upgrade
+from pii.job import staleness
 from pii.publish import index
 from pii.publish.destination import destination_of
 from pii.publish.handed_over import HandedOverError
@@ -59,13 +58,13 @@ def run(
         sterilizer=examiner.name if examiner else RULES_ONLY,
         model_types=sorted(examiner.types) if examiner and examiner.types else None,
         rules_version=rules.version(),
-        pipeline_version=upgrade.PIPELINE_VERSION,
+        engine_digest=staleness.engine_digest(),
         sanitized_at=timestamp(),
         stopped="the run was interrupted",
     )
     with output_lock(job), closing(_open(job)) as store:
         destination_of(job).prepare(store, monitor)
-        found = scan(plan.source, job.id, _settings(job, examiner), store, monitor)
+        found = scan(plan.source, job.id, staleness.detection_basis(job, examiner), store, monitor)
         to_examine = found.to_examine()
         if examiner and to_examine:
             monitor.advance(Phase.STARTING)
@@ -105,12 +104,6 @@ def _open(job: Job) -> Workspace:
     return store
 
 
-def _settings(job: Job, examiner: Examiner | None) -> str:
-    versions = upgrade.PIPELINE_VERSION, rules.version(), recurrence.VERSION
-    chosen = job.mode, job.verify, job.scope, job.vault_dir, job.preset, job.policy
-    return fingerprint(versions, chosen, examiner and examiner.key)
-
-
 def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
     """Record the run's settings, and what is published as it starts, to tell what it reuses."""
     if store.job().policy_path and not job.policy_path:
@@ -128,7 +121,7 @@ def _begin(job: Job, store: Workspace, monitor: Monitor) -> None:
     changed = []
     for id, content in store.contents().items():
         is_there = id in published and (not reports(job) or (out / index.store_path(id)).exists())
-        key = index.record_key(content) if is_there else ""
+        key = staleness.index_key(content) if is_there else ""
         if key != content.earlier_key:
             changed.append(replace(content, earlier_key=key))
     store.save_contents(changed)

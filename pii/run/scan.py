@@ -15,6 +15,7 @@ from pii.formats.shared.sniffing import HEAD_BYTES
 from pii.formats.stream import MAX_STREAMED_BYTES
 from pii.job.anchoring import anchor_decisions
 from pii.job.originals import CHANGED
+from pii.job.staleness import content_key, is_examined
 from pii.run.reading import Original
 from pii.sources.entry import Source, SourceItem
 from pii.stores.records import Content
@@ -35,7 +36,7 @@ class Scan:
         return [
             original
             for id, original in self.originals.items()
-            if id not in self.earlier or self.earlier[id].key != original.key
+            if not is_examined(self.earlier.get(id), original.key)
         ]
 
     def changed_since(self) -> Iterator[Item]:
@@ -45,14 +46,14 @@ class Scan:
                 yield replace(item, status=Status.ERROR, error=CHANGED, reason=None, name="")
 
 
-def scan(source: Source, job_id: str, settings: str, store: Workspace, monitor: Monitor) -> Scan:
-    """`settings` stands for all that detection depends on, beside the bytes and their suffix."""
+def scan(source: Source, job_id: str, basis: str, store: Workspace, monitor: Monitor) -> Scan:
+    """`basis` stands for all that detection depends on, beside the bytes and their suffix."""
     result, spool, spooled = Scan(store.contents()), {}, 0
     for position, entry in enumerate(source.entries()):
         monitor.advance(Phase.SCANNING, position)
         item = _item(entry, position, job_id)
         if item.status is Status.NOT_RUN:
-            item = _fingerprinted(item, entry, settings, result, monitor)
+            item = _fingerprinted(item, entry, basis, result, monitor)
         if entry.data is not None and item.content:
             spool[item.content] = entry.data
             spooled += len(entry.data)
@@ -99,7 +100,7 @@ def _item(entry: SourceItem, position: int, job_id: str) -> Item:
 
 
 def _fingerprinted(
-    item: Item, entry: SourceItem, settings: str, found: Scan, monitor: Monitor
+    item: Item, entry: SourceItem, basis: str, found: Scan, monitor: Monitor
 ) -> Item:
     if entry.data is not None:
         digest, head = hashlib.sha256(entry.data).hexdigest(), entry.data[:HEAD_BYTES]
@@ -115,9 +116,9 @@ def _fingerprinted(
     # Duplicates are read once, by a name that says more than "text" if one of them has one.
     first = found.originals.get(content)
     if first is None or (_says_format(f"item{suffixes}") and not _says_format(first.name)):
-        key = f"{settings}/{entry.format or suffixes.rpartition('.')[2]}/{digest}"
+        key = content_key(basis, entry.format or suffixes.rpartition(".")[2], digest)
         earlier = found.earlier.get(content)
-        if earlier and earlier.key == key:
+        if earlier and is_examined(earlier, key):
             format = earlier.format  # telling it from the bytes is most of the time of a re-run
         else:
             format = entry.format or registry.format_name(f"item{suffixes}", head)

@@ -8,20 +8,19 @@ from itertools import accumulate
 
 from msgspec import structs
 
-from pii.base.digests import fingerprint
+from pii.base.digests import fingerprint, source_digest
 from pii.base.errors import InputError
 from pii.base.findings import Detector, Hold, Stats, Value
 from pii.base.policy import Policy, Preset
 from pii.base.segments import Replacement, splice
 from pii.base.tokens import TOKEN
-from pii.detection import recurrence, rules
 from pii.detection.examiner import Context, Examiner
 from pii.detection.recall.service import token_type
 from pii.detection.recall.service.wire import Rehydrated, Replaced, Sterilized, SterilizeRequest
 from pii.formats.shared.pieces import plain_document
 from pii.hiding.block import Block, Outcome
 from pii.hiding.criteria import Criteria
-from pii.job.upgrade import PIPELINE_VERSION
+from pii.job.staleness import engine_digest
 from pii.run import semantic
 from pii.run.one_string import OneString
 from pii.stores.vault import Issued, Vault, Wanted
@@ -47,8 +46,8 @@ class Engine:
         self._namespace = namespace
         self._criteria = Criteria(Preset.DOCUMENTS, policy)
         self._issuing = threading.Lock()
-        versions = PIPELINE_VERSION, rules.version(), recurrence.VERSION
-        self.key = fingerprint(versions, examiner.key, policy)
+        program = engine_digest(), source_digest("pii/service")
+        self.key = fingerprint(program, examiner.key, policy)
         self.recall = examiner.name.removeprefix("sterilize:")
 
     def sterilize(self, request: SterilizeRequest, pulse: Callable[[float], None]) -> Judged:

@@ -11,7 +11,7 @@ BLOCK_SEGMENTS = 5_000  # the most that one block holds
 class Result(Struct, frozen=True, array_like=True):
     """This sums up what is hidden in a content."""
 
-    basis: str  # the policy and the decisions on this content that it follows from
+    basis: str  # a digest of what it follows from; see job/staleness.py
     edition: str  # changes whenever the sanitized text or copy would
     stats: Stats
     types: dict[str, int]

@@ -16,7 +16,8 @@ from pii.base.janitor import deleted_if_killed
 from pii.base.jobs import Status
 from pii.base.platforms import literal_path, patiently
 from pii.base.progress import Monitor, Phase
-from pii.job.upgrade import RUN_AGAIN, needs_run
+from pii.job.staleness import needs_run
+from pii.job.upgrade import RUN_AGAIN
 from pii.publish import index
 from pii.publish.corpus_files import files_of
 from pii.publish.hand_edits import ChangedCopyError

@@ -16,7 +16,6 @@ from pii.base.jobs import Status
 from pii.base.pictures import Box
 from pii.base.segments import Role, Segment
 from pii.base.tokens import TOKEN
-from pii.job.upgrade import PIPELINE_VERSION
 from pii.review.desk import StillLeakingError
 from pii.review.pages import draw_box, outline
 from pii.review.sampling.rounds import draw_sample, mark
@@ -61,10 +60,11 @@ def renamed(job, old, new):
 @pytest.fixture
 def upgrade(monkeypatch):
     """Runs a job again, as a version whose formats make other segments of the same bytes."""
-    versions = count(PIPELINE_VERSION + 1)
+    versions = count()
 
     def run(job, change):
-        monkeypatch.setattr("pii.job.upgrade.PIPELINE_VERSION", next(versions))
+        version = next(versions)
+        monkeypatch.setattr("pii.job.staleness.source_digest", lambda *places: version)
 
         def read(part, original=reading._document):
             document = original(part)

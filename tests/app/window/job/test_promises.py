@@ -42,7 +42,7 @@ def test_hiding_here_says_where_else_the_text_shows(user, tmp_path):
 def test_a_job_of_an_earlier_version_asks_for_a_run(user, tmp_path):
     job = sanitize(write_files(tmp_path / "in", {"a.txt": "Hello."}), tmp_path / "out").totals.job
     with closing(Workspace(job.id)) as store:
-        store.save_job(replace(job, pipeline_version=1))
+        store.save_job(replace(job, engine_digest="earlier"))
     user.open(job.out)
     assert user.page.upgrade.text() == RUN_AGAIN
     user.press("Ctrl+R")

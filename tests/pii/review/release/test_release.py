@@ -263,8 +263,8 @@ def test_a_run_records_the_types_that_its_model_can_find(tmp_path, ner):  # noqa
     assert PiiType.CREDENTIAL not in job.model_types
 
 
-@pytest.mark.parametrize("earlier", [{"rules_version": "other"}, {"pipeline_version": 1}])
+@pytest.mark.parametrize("earlier", ["other", ""])
 def test_the_findings_of_an_earlier_version_stop_the_release(job, earlier):
     job.clear_queue()
-    job.desk.store.save_job(replace(job.desk.job, **earlier))
+    job.desk.store.save_job(replace(job.desk.job, engine_digest=earlier))
     assert open_points(job.desk) == [RUN_AGAIN]

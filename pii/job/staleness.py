@@ -1,0 +1,164 @@
+"""This module alone says what is out of date, both to a run and to the reviewer's view.
+
+Each thing that a job keeps is stored with its basis, which is a digest of all that it was made
+from. It is out of date when today's inputs give another basis. The program is one of those inputs,
+so nobody raises a version number. docs/architecture.md has the whole table.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+
+from pii.base.decisions import TextAction
+from pii.base.digests import fingerprint, source_digest
+from pii.base.findings import RecurringText
+from pii.base.jobs import Job
+from pii.base.segments import Segment
+from pii.detection import rules
+from pii.detection.examiner import Examiner
+from pii.detection.terms import Haystack, TermFinder
+from pii.job.decision_index import ContentDecisions
+from pii.job.state import JobState
+from pii.stores.facts import Seen, Terms
+from pii.stores.records import Content
+
+# All that can change what is read, found, hidden or written.
+ENGINE_SOURCES = (
+    *("pii/base", "pii/formats", "pii/detection", "pii/hiding"),
+    *("pii/sources", "pii/job", "pii/publish", "pii/run"),
+    *("resources/rules", "resources/words", "resources/formats", "resources/fonts"),
+)
+# Another release of one of these may get other text out of the same bytes.
+_READERS = (
+    *("chardet", "compressed-rtf", "lxml", "olefile", "pillow", "pypdf", "pypdfium2"),
+    *("pyyaml", "rapidocr", "striprtf", "xlrd"),
+)
+
+
+def engine_digest() -> str:
+    """It stands for this Hushmark's code, rules and word lists, and the libraries that read."""
+    return fingerprint(source_digest(*ENGINE_SOURCES), rules.version(), _reader_versions())
+
+
+@cache
+def _reader_versions() -> list[str]:
+    from importlib import metadata
+
+    return [metadata.version(name) for name in _READERS]
+
+
+def needs_run(job: Job) -> bool:
+    """Whether another Hushmark than this one examined the job."""
+    return job.engine_digest != engine_digest()
+
+
+def detection_basis(job: Job, examiner: Examiner | None) -> str:
+    """All that detection depends on, apart from a content's bytes and how they are read."""
+    chosen = job.mode, job.verify, job.scope, job.vault_dir, job.preset, job.policy
+    return fingerprint(engine_digest(), chosen, examiner and examiner.key)
+
+
+def content_key(basis: str, read_as: str, digest: str) -> str:
+    """The basis of one content's segments and findings. `read_as` is a format or a suffix."""
+    return f"{basis}/{read_as}/{digest}"
+
+
+def is_examined(stored: Content | None, key: str) -> bool:
+    return stored is not None and stored.key == key
+
+
+class ResultCheck:
+    """It tells which stored results still hold for a job's state.
+
+    A result is out of date as a whole when its basis has changed. The terms, which are the texts
+    that are hidden or kept throughout the job, are not part of that basis. A change to one of them
+    outdates only the blocks that hold it, which keeps a decision quick in a large job.
+    """
+
+    def __init__(self, state: JobState) -> None:
+        self._state = state
+
+    def basis(self, content: Content) -> str:
+        state = self._state
+        local = state.decision_index.local(content, state.item_ids(content.id))
+        if local.text_decisions or local.kept_pictures or local.boxes:
+            return fingerprint(self._common, local)
+        return self._common
+
+    def has_basis(self, content: Content) -> bool:
+        """Whether its result holds in every block that no changed term touches."""
+        return content.result is not None and content.result.basis == self.basis(content)
+
+    def touches(self, segments: Iterable[Segment]) -> bool:
+        return bool(self.changed) and self.changed.may_occur(
+            Haystack([segment.before + segment.text + segment.after for segment in segments])
+        )
+
+    @cached_property
+    def changed_terms(self) -> Terms:
+        """Those that came or went since the stored results were made."""
+        return self.terms ^ self._state.store.facts.terms.get()
+
+    @cached_property
+    def changed(self) -> TermFinder:
+        return TermFinder(loose=with_parts(self._state, {text for text, _ in self.changed_terms}))
+
+    @cached_property
+    def terms(self) -> Terms:
+        state = self._state
+        counted = (one for one in state.wide if state.criteria.counts(one))
+        return {(one.text, f"{one.type}{one.loose}{''.join(one.also)}") for one in counted} | {
+            (decision.action.text, decision.id)
+            for decision in state.decisions
+            if isinstance(decision.action, TextAction) and decision.action.everywhere
+        }
+
+    @cached_property
+    def _common(self) -> str:
+        return _hiding_basis(self._state.job)
+
+
+def with_parts(state: JobState, texts: set[str]) -> set[str]:
+    """Values, and the parts of them that are hidden because they are: a name and its surname."""
+    recurring = (one for some in state.recurring.values() for one in some) if texts else ()
+    return texts | {one.text for one in recurring if one.origin in texts}
+
+
+def _hiding_basis(job: Job) -> str:
+    return fingerprint(engine_digest(), job.policy, job.preset, job.token_scope, job.vault_dir)
+
+
+def copy_edition(content: Content, replacements: bytes, local: ContentDecisions) -> str:
+    """The basis of a content's copy, given a digest of its hidden places and their tokens.
+
+    Today's engine is no part of it, so that an upgrade alone does not outdate a written copy.
+    """
+    return fingerprint(replacements, content.key, sorted(local.kept_pictures), local.boxes)
+
+
+def index_key(content: Content) -> str:
+    """The `key` of its record in the index. It counts as reused if a run leaves that unchanged."""
+    return fingerprint(content.key, content.result.edition) if content.result else ""
+
+
+def examined_names_basis(examiner: Examiner | None) -> str:
+    return fingerprint(engine_digest(), examiner.key) if examiner else ""
+
+
+def copy_names_basis(state: JobState, seen: Sequence[Seen], unread: Iterable[str]) -> str:
+    """`seen` is what the model found in the names, and `unread` the names that it did not read."""
+    contents = state.contents.values()
+    items = [
+        (item.id, content.key) for content in contents for item in state.by_content[content.id]
+    ]
+    decisions = [decision.id for decision in state.decisions]
+    return fingerprint(_hiding_basis(state.job), items, state.wide, seen, decisions, sorted(unread))
+
+
+def mailboxes_basis(state: JobState, words_in_names: Iterable[str]) -> str:
+    keys = [(id, content.key) for id, content in state.contents.items()]
+    return fingerprint(engine_digest(), keys, sorted(words_in_names))
+
+
+def output_basis(job: Job, decision_ids: list[str], elsewhere: Sequence[RecurringText]) -> str:
+    """All that can change the output between two runs. `elsewhere` comes from the scope's jobs."""
+    return fingerprint(decision_ids, job.policy, *elsewhere)
