@@ -35,6 +35,7 @@ def publish(store: Workspace, monitor: Monitor, parallel: bool = True) -> Totals
         state.share_recurring()
         with closing(open_vault(job)) as vault, writing(Path(job.out)):
             publication = Publication(state, Tokens(job, vault), monitor, parallel)
+            publication.refresh()
             items = (judge_only if job.handed_over else destination_of(job).write)(publication)
         decision_ids = [decision.id for decision in state.decisions]
         with store.db.transaction():

@@ -19,15 +19,33 @@ from pii.publish.copies import Copy, CopyTask, copy_works, write_copy
 from pii.stores.packing import unpack
 from pii.stores.records import Content
 
+_Written = tuple[CopyTask, Copy | ItemError]
+
+
+class _Measure:
+    """The length and the digests of one content, summed over its documents."""
+
+    def __init__(self) -> None:
+        self.chars, self.copy, self.text = 0, hashlib.sha256(), hashlib.sha256()
+
+    def add(self, copy: Copy) -> None:
+        self.chars += copy.chars
+        self.copy.update(copy.data or copy.text)
+        self.text.update(copy.text)
+
 
 class Publication:
-    """Making one refreshes every result. `items` then says what became of each item."""
+    """Call `refresh` first. `items` then says what becomes of each item."""
 
     def __init__(self, state: JobState, tokens: Tokens, monitor: Monitor, parallel: bool) -> None:
         self.state, self.tokens = state, tokens
         self._monitor, self._parallel = monitor, parallel
-        self._errors = refresh_results(state, tokens, monitor, parallel)
+        self._errors: dict[str, str] = {}
         self.names: dict[str, str] = {}
+
+    def refresh(self) -> None:
+        """Bring the result of each content up to date."""
+        self._errors = refresh_results(self.state, self.tokens, self._monitor, self._parallel)
 
     def items(self) -> list[Item]:
         return [self._judged(item) for item in self.state.items]
@@ -47,33 +65,47 @@ class Publication:
 
     def copies(self, contents: Sequence[Content]) -> Iterator[tuple[CopyTask, Copy | None]]:
         """Each document of each content. None says that all of its content must be withheld."""
-        state = self.state
+        measures: dict[str, _Measure | None] = {}
+        for batch in self._write(contents):
+            yield from self._record(batch, measures)
+
+    def _write(self, contents: Sequence[Content]) -> Iterator[list[_Written]]:
+        state, done = self.state, 0
         weight = sum(state.by_content[content.id][0].size + ITEM_WEIGHT for content in contents)
         works = (work for content in contents for work in copy_works(state, content))
-        digest, text_digest = hashlib.sha256(), hashlib.sha256()
-        chars, done, withheld = 0, 0, ""
         parallel = self._parallel and worth_processes(weight)
         with Pool(write_copy, None, self._monitor, parallel, most_processes(state.job)) as pool:
             for batch in pool.run(works):
-                for task, copy in batch:
-                    id = task.content.id
-                    if id != withheld and (isinstance(copy, ItemError) or copy.holds):
-                        withheld = id
-                        self._withhold(id, copy)
-                        yield task, None
-                    if isinstance(copy, Copy) and id != withheld:
-                        digest.update(copy.data or copy.text)
-                        text_digest.update(copy.text)
-                        chars += copy.chars
-                        if task.last:
-                            self.note(id, chars=chars, copy_digest=digest.hexdigest())
-                            self.note(id, text_digest=text_digest.hexdigest())
-                        yield task, copy
-                    if task.last:
-                        digest, text_digest = hashlib.sha256(), hashlib.sha256()
-                        chars, done = 0, done + 1
-                state.store.save_contents(state.contents[task.content.id] for task, _ in batch)
+                yield batch
+                done += sum(task.last for task, _ in batch)
                 self._monitor.advance(Phase.PUBLISHING, done, len(contents))
+
+    def _record(
+        self, batch: Sequence[_Written], measures: dict[str, _Measure | None]
+    ) -> list[tuple[CopyTask, Copy | None]]:
+        """Save what the copies show about their contents, and return those that may go out.
+
+        `measures` carries the contents that span batches, and has None for a withheld one.
+        """
+        passed: list[tuple[CopyTask, Copy | None]] = []
+        for task, copy in batch:
+            id = task.content.id
+            measure = measures.setdefault(id, _Measure())
+            if measure is None:
+                continue
+            if isinstance(copy, ItemError) or copy.holds:
+                self._withhold(id, copy)
+                measures[id] = None
+                passed.append((task, None))
+                continue
+            measure.add(copy)
+            passed.append((task, copy))
+            if task.last:
+                self.note(id, chars=measure.chars, copy_digest=measure.copy.hexdigest())
+                self.note(id, text_digest=measure.text.hexdigest())
+                del measures[id]
+        self.state.store.save_contents(self.state.contents[task.content.id] for task, _ in batch)
+        return passed
 
     def _withhold(self, id: str, copy: Copy | ItemError) -> None:
         if isinstance(copy, ItemError):

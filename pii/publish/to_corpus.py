@@ -58,6 +58,7 @@ def passed_lines(store: Workspace, parallel: bool = True) -> Iterator[bytes]:
     state = JobState(store)
     with closing(open_vault(state.job)) as vault:
         publication = Publication(state, Tokens(state.job, vault), Monitor(), parallel)
+        publication.refresh()
         yield from (line for _, _, line in _passed(publication))
 
 
