@@ -19,7 +19,7 @@ from pii.base.findings import Detection, Hold, HoldReason, PiiType
 from pii.base.policy import Policy
 from pii.base.settings import change_settings
 from pii.detection.recall.choose import backend_name
-from pii.detection.recall.service.wire import MAX_BODY_BYTES
+from pii.detection.recall.service.wire import MAX_BODY_BYTES, SterilizeRequest
 from pii.review.desk import Desk, ValueRemainsError
 from pii.service import engine as engine_module
 from pii.service.engine import Engine
@@ -279,3 +279,12 @@ def test_it_never_passes_text_on_to_a_service(monkeypatch):
     monkeypatch.setenv("PII_ADDR", "127.0.0.1:8091")
     change_settings(backend="service")
     assert backend_name(serving=True) == ""
+
+
+def test_a_value_in_an_allowed_phrase_is_hidden_where_it_recurs():
+    allowed = "ssh ivogt@db1.norvane.internal"
+    with closing(Vault()) as vault:
+        engine = Engine(ScriptedExaminer([]), vault, Policy(allow=(allowed,)), "")
+        request = SterilizeRequest(text=f"{allowed} is how ivogt gets in", scope="one")
+        text = engine.sterilize(request, lambda share: None).result.text
+    assert text == f"{allowed} is how [PII_USERNAME_1] gets in"
