@@ -11,19 +11,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pii.base.digests import source_digest
 from pii.base.files import write_atomically
 from pii.base.paths import cache_dir
 from pii.detection.recall.checkpoint import is_own, read_config
 from pii.detection.recall.installing.base_model import WORDS, base_embeddings
 from pii.detection.recall.installing.integers import SCALES, quantized
 
-_VERSION = 3
+_SOURCES = "pii/detection/recall/installing/int8.py", "pii/detection/recall/installing/integers.py"
 _MICROSOFT = "com.microsoft"  # ONNX Runtime's own operators
 
 
 def converted(folder: Path) -> Path:
     """The graph in the cache folder, made on first use."""
-    path = cache_dir() / "models" / f"{_digest(folder)}-int8-{_VERSION}.onnx"
+    path = cache_dir() / "models" / f"{_digest(folder)}-int8-{source_digest(*_SOURCES)[:8]}.onnx"
     if not path.is_file():
         write_atomically(path, _Graph(folder).serialized())
     return path

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pii.base.chunks import cut_point
-from pii.base.digests import fingerprint
+from pii.base.digests import fingerprint, source_digest
 from pii.base.errors import RecallError
 from pii.base.findings import Detection, PiiType
 from pii.base.segments import Role
@@ -22,9 +22,6 @@ from pii.detection.recall.passages import pack
 from pii.detection.recall.remote.examiner import RemoteExaminer
 from pii.detection.recall.remote.http import Link, Pulse, Server, once
 from pii.detection.recall.remote.setup import Setup, configured, find_key, number_variable
-
-# Raise it when a change in this package, other than to a prompt, alters what is found.
-VERSION = 3
 
 # With the instructions and the reply, a piece fits the 4,096 tokens that Ollama gives by default.
 _PIECE_CHARS = 2_400
@@ -62,7 +59,8 @@ class LlmExaminer(RemoteExaminer):
     @property
     def key(self) -> str:
         prompts = [(prompt.instructions, prompt.schema) for prompt in (RECALL, VERIFY)]
-        return fingerprint(VERSION, self.name, self._chat.model, prompts)
+        code = source_digest("pii/detection/recall/llm")
+        return fingerprint(code, self.name, self._chat.model, prompts)
 
     def verify(self, blocks: Sequence[Segments], context: Context) -> list[Detection]:
         # It is told nothing of the first pass, the declared terms included.

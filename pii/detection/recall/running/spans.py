@@ -20,8 +20,11 @@ from pii.detection.recall.running.language import language_hold
 from pii.detection.recall.running.reader import Reader
 from pii.detection.recall.running.scripts import unread_letters
 
-# Raise it when a change in this package alters what is found.
-VERSION = 3
+# The code that makes the cached proposals. What refines them runs anew each time.
+_READER_SOURCES = tuple(
+    f"pii/detection/recall/{place}"
+    for place in ("running", "installing", "checkpoint.py", "labels.py", "pieces.py")
+)
 
 # Characters. GLiNER reads its labels anew with each passage, so it gets fewer and longer ones.
 _PASSAGE = {Backend.NER: 600, Backend.GLINER: 1400}
@@ -41,7 +44,8 @@ class SpanExaminer:
         self._folder = folder
         self._floor = min(_FLOOR, model.threshold, model.verify_threshold)
         reading = model.int8, self._floor, model.labels
-        self._reader_key = digests.fingerprint(VERSION, fingerprint(folder), reading)
+        code = digests.source_digest(*_READER_SOURCES)
+        self._reader_key = digests.fingerprint(code, fingerprint(folder), reading)
         self._reader: Reader | None = None
         self._second = SpanExaminer(second_reader) if second_reader else None
 

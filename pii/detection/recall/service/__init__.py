@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from pii.base.digests import fingerprint
+from pii.base.digests import fingerprint, source_digest
 from pii.base.errors import InputError, ItemError
 from pii.base.findings import (
     Detection,
@@ -30,8 +30,6 @@ from pii.detection.recall.service import calls, wire
 from pii.detection.recall.service.calls import Result
 from pii.detection.recall.service.chunking import Chunk, JoinedBlock
 
-# Raise it when a change in this package alters what is found.
-VERSION = 1
 TIMEOUT_SECONDS = 600.0
 NO_KEY = "Enter it in Settings or with `hushmark key set service`, or set PII_API_KEY."
 _CONCURRENCY = 4
@@ -64,7 +62,7 @@ class ServiceExaminer(RemoteExaminer):
 
     @property
     def key(self) -> str:
-        return fingerprint(VERSION, self.name, self._engine)
+        return fingerprint(source_digest("pii/detection/recall/service"), self.name, self._engine)
 
     def work_for(self, scope: str, verify: bool, adopt: Adopt) -> None:
         """`adopt` gets the service's tokens before any finding that they stand for is returned."""
