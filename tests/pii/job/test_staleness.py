@@ -200,6 +200,19 @@ def test_any_changes_end_as_a_run_from_nothing_does(tmp_path, monkeypatch, seed)
             assert written(world.desk, tmp_path / "out") == output, changes
 
 
+def test_keeping_a_name_outdates_the_other_blocks_that_hold_a_part_of_it(folder, monkeypatch):
+    monkeypatch.setattr("pii.run.reading.BLOCK_SEGMENTS", 1)
+    files = {"long.json": '["Signed Odile Marsh", "We asked Marsh about it."]'}
+    output = folder.run(files, SignatureExaminer())
+    assert "Marsh" not in output.text("long.json")
+    with closing(Desk(output.totals.job.id)) as desk:
+        desk.decide(Keep("Odile Marsh"))
+        (now,) = desk.current().scan()
+        assert [block.spans for block in now.blocks()] == [[], []]
+        republish(desk.job.id)
+    assert output.text("long.json") == files["long.json"]
+
+
 @pytest.fixture
 def edit(tmp_path, monkeypatch):
     """Adds a line to a file in a copy of the program, from which the digests are then taken."""
