@@ -22,7 +22,7 @@ def corpus(
         Path, typer.Option(metavar="FILE", help="The trajectories that pass.", readable=False)
     ] = Path("-"),
     quarantine: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The trajectories that are held.")
+        Path | None, typer.Option(metavar="FILE", help="The quarantined trajectories.")
     ] = None,
     roe: Annotated[
         list[Path] | None,

@@ -44,7 +44,7 @@ MAX_NOTE_CHARS = 2_000
 class ValueRemainsError(InputError):
     def __init__(self, item: Item) -> None:
         super().__init__(
-            f"Item {item.id} is held because a value remains in it. Hide or keep that value first."
+            f"Item {item.id} is quarantined because a value remains in it. Hide or keep it first."
         )
         self.item = item
 

@@ -21,7 +21,7 @@ from pii.hiding.placeholders import HOME_FOLDER
 from pii.publish.index import NOT_RUN
 
 _HOLDS = {
-    HoldReason.CONFLICT: "one reviewer approved it, and another rejected it or held it back",
+    HoldReason.CONFLICT: "one reviewer approved it, and another rejected or quarantined it",
     HoldReason.READ_BACK: "its written copy still holds a hidden value",
     HoldReason.RESIDUAL: "the rules still find a value in the result",
     HoldReason.VERIFIER: "the verifier still finds a value in the result",
@@ -31,8 +31,8 @@ _HOLDS = {
     HoldReason.UNPARSED: "it could not be parsed, and was masked as plain text",
     HoldReason.UNREADABLE_PART: "a part of it could not be read, and is left out of the copy",
     HoldReason.IMPORTED: "another tool quarantined it",
-    HoldReason.NESTED: "a file inside it is one that a reviewer rejected or held back",
-    HoldReason.REVIEWER: "a reviewer held it back",
+    HoldReason.NESTED: "a file inside it is one that a reviewer rejected or quarantined",
+    HoldReason.REVIEWER: "a reviewer quarantined it",
     HoldReason.REJECTED: "a reviewer rejected it",
 }
 _DROPS = {
@@ -66,7 +66,7 @@ _KINDS = {
     DrawBox: "areas covered",
     Approve: "items approved",
     Reject: "items rejected",
-    Quarantine: "items held back",
+    Quarantine: "items quarantined",
 }
 _QUOTED_CHARS = 40
 _CHARS_BEFORE, _CHARS_AFTER = 25, 70

@@ -259,8 +259,8 @@ def test_every_kind_of_job_is_released(tmp_path, kind):
 def test_a_run_records_the_types_that_its_model_can_find(tmp_path, ner):  # noqa: F811
     source = write_files(tmp_path / "in", {"a.txt": "Nothing."})
     job = sanitize(source, tmp_path / "out", mode=Mode.STERILIZE).totals.job
-    assert PiiType.PERSON in job.model_types
-    assert PiiType.CREDENTIAL not in job.model_types
+    assert {PiiType.PERSON, PiiType.CREDENTIAL} <= set(job.model_types)
+    assert PiiType.MAC_ADDRESS not in job.model_types
 
 
 @pytest.mark.parametrize("earlier", ["other", ""])
