@@ -96,7 +96,7 @@ class FileText:
         return self.nested.digest if self.nested else self.content.digest
 
     def reading(self) -> str:
-        """It is the same for as long as the segments are."""
+        """A digest that changes whenever the segments do."""
         digest = hashlib.sha256()
         for stretch in self._stretches():
             digest.update("".join(f"{len(text)}:{text}" for text in stretch.texts).encode())

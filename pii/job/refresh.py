@@ -78,12 +78,10 @@ class _Tally:
     hidden: int = 0
     holds: list[tuple[int, Hold]] = field(default_factory=list)
 
-    def add(self, number: int, packed_outcome: _PackedOutcome, values: list[Value]) -> None:
-        self.replacements.update(
-            packed_outcome.places + "".join(value.token for value in values).encode()
-        )
-        self.stats = [a + b for a, b in zip(self.stats, astuple(packed_outcome.stats), strict=True)]
-        self.holds += [(number, hold) for hold in packed_outcome.holds]
+    def add(self, number: int, outcome: _PackedOutcome, values: list[Value]) -> None:
+        self.replacements.update(outcome.places + "".join(value.token for value in values).encode())
+        self.stats = [a + b for a, b in zip(self.stats, astuple(outcome.stats), strict=True)]
+        self.holds += [(number, hold) for hold in outcome.holds]
         for value in values:
             self.hidden += value.count
             if value.detector != Detector.LITERAL:
@@ -116,7 +114,7 @@ def refresh_results(
 
 
 def _earlier_values(state: JobState, check: ResultCheck) -> list[Value]:
-    """Those of one block that got its tokens from the job's present vault and scope."""
+    """The values of one stored block whose tokens came from the job's present vault and scope."""
     for content in reversed(state.contents.values()):
         if content.result and content.result.hidden and check.has_basis(content):
             for number in reversed(range(content.blocks)):
@@ -135,29 +133,27 @@ class _ResultSaver:
     def save(self, batch: list[tuple[_Task, _PackedOutcome | ItemError]]) -> None:
         contents = self._state.contents
         self.errors |= {t.block.content: str(d) for t, d in batch if isinstance(d, ItemError)}
-        packed_outcome = [
+        outcomes = [
             (task.block, one, unpack(one.values, list[Value]))
             for task, one in batch
             if isinstance(one, _PackedOutcome) and task.block.content not in self.errors
         ]
-        self._tokens.give((contents[block.content], values) for block, _, values in packed_outcome)
-        for block, one, values in packed_outcome:
+        self._tokens.give((contents[block.content], values) for block, _, values in outcomes)
+        for block, one, values in outcomes:
             self._add(contents[block.content], block.number, one, values)
         with self._state.store.db.transaction():
             self._state.store.save_renderings(
                 (block.content, block.number, Rendering(one.spans, pack(values), one.drops))
-                for block, one, values in packed_outcome
+                for block, one, values in outcomes
             )
-            self._state.store.save_contents(
-                contents[id] for id in {d[0].content for d in packed_outcome}
-            )
+            self._state.store.save_contents(contents[id] for id in {d[0].content for d in outcomes})
 
     def _add(
-        self, content: Content, number: int, packed_outcome: _PackedOutcome, values: list[Value]
+        self, content: Content, number: int, outcome: _PackedOutcome, values: list[Value]
     ) -> None:
         if number == 0:
             self._tally = _Tally()
-        self._tally.add(number, packed_outcome, values)
+        self._tally.add(number, outcome, values)
         result = None
         if number == content.blocks - 1:
             local = self._state.decision_index.local(content, self._state.item_ids(content.id))

@@ -19,7 +19,7 @@ RUN_AGAIN = (
 
 
 def as_read_today(stored: Document, original: bytes, name: str) -> Document:
-    """The same text with today's layout, since a format can write only by its own."""
+    """The stored segments with a fresh layout, since a format cannot write by an older one's."""
     today = registry.by_name(stored.format).read(original, name, Budget(depth=1))
     if _outline(today) != _outline(stored):
         raise ItemError(NEEDS_RUN)

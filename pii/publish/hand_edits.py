@@ -57,7 +57,7 @@ def is_untouched(file: str | Path, written: Written) -> bool:
 
 
 def is_changed(file: str | Path, written: Written) -> bool:
-    """One that is gone is not, and neither is one whose writing was interrupted."""
+    """Whether someone edited the file. A missing or half-written file does not count as edited."""
     try:
         info = os.lstat(file)
     except (FileNotFoundError, NotADirectoryError):

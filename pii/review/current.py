@@ -28,7 +28,7 @@ _SHORT_BLOCKS = 2
 
 
 class Current:
-    """It is good for one question. The next decision outdates it."""
+    """A job as it would be published now. Make a new one after each decision."""
 
     def __init__(self, state: JobState, vault: Vault) -> None:
         self.state, self._vault = state, vault
@@ -40,8 +40,8 @@ class Current:
         return Current(state, self._vault)
 
     def expect_many(self) -> None:
-        """Use the stored renderings of short items too. Call it before reading their contents:
-        a publication may void results meanwhile, but never revives one."""
+        """Use the stored renderings of short items too. Call it before reading their contents.
+        That order is safe, since a publication only ever turns a valid result into a stale one."""
         self._is_for_many = True
         _ = self._check.changed
 

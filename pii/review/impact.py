@@ -33,7 +33,7 @@ class Impact:
 def impact(
     desk: Desk, asked: TextAction | Sequence[TextAction], monitor: Monitor | None = None
 ) -> Impact:
-    """It decides each block that holds the text both ways, so the count is the real one."""
+    """Each block with the text is worked out with and without the action, so the count is exact."""
     actions = [asked] if isinstance(asked, TextAction) else asked
     current = desk.caught_up()
     state = current.state

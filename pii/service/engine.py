@@ -79,10 +79,10 @@ class Engine:
         tokens = list(TOKEN.finditer(text))
         named = {token[0] for token in tokens}
         values = self._vault.values(self._namespace + scope, named)
-        recurring = [Replacement(*t.span(), values[t[0]]) for t in tokens if t[0] in values]
-        if sum(len(one.token) for one in recurring) > MAX_RESTORED_CHARS:
+        restored = [Replacement(*t.span(), values[t[0]]) for t in tokens if t[0] in values]
+        if sum(len(one.token) for one in restored) > MAX_RESTORED_CHARS:
             raise InputError("the restored text would be too large; send it in parts")
-        return Rehydrated(splice(text, recurring), len(recurring), sorted(named - values.keys()))
+        return Rehydrated(splice(text, restored), len(restored), sorted(named - values.keys()))
 
     def flag(self, text: str) -> Counter[str]:
         """How often the rules find each type. Nothing goes into the vault."""

@@ -54,6 +54,6 @@ class StoredBlock(Struct, frozen=True, array_like=True):
 class Rendering(Struct, frozen=True, array_like=True):
     """What is hidden in one block, packed."""
 
-    spans: bytes  # list[Span]
+    spans: bytes  # list[HiddenSpan]
     values: bytes  # list[Value], with their tokens
     drops: bytes  # list[Drop]

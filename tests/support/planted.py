@@ -6,6 +6,7 @@ A planted value is "Zorvath" and the name of its place, so a failure says where 
 import base64
 import email
 import email.policy
+import gzip
 import html
 import io
 import re
@@ -13,6 +14,7 @@ import zipfile
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import zstandard
 from msgspec import msgpack
 
 from pii.base.segments import Replacement
@@ -74,6 +76,10 @@ def all_text(data):
     texts = [data.decode("latin-1"), data.replace(b"\0", b"").decode("latin-1")]
     if data.startswith(b"PK"):
         texts += map(all_text, unzipped(data).values())
+    elif data.startswith(b"\x1f\x8b"):
+        texts.append(all_text(gzip.decompress(data)))
+    elif data.startswith(zstandard.FRAME_HEADER):
+        texts.append(all_text(zstandard.ZstdDecompressor().stream_reader(data).read()))
     elif b"MIME-Version:" in data:
         for part in email.message_from_bytes(data, policy=email.policy.default).walk():
             texts += map(str, part.values())

@@ -5,6 +5,7 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+from pii.base.scripts import EAST_ASIAN
 from pii.base.segments import Role, Segment
 from pii.detection.rules.catalog import Offsets, regex, words
 from pii.detection.rules.folding import MASK
@@ -83,7 +84,7 @@ _BARE = re.compile(
     ){1,200}+""",
     re.VERBOSE,
 )
-_UNSPACED = re.compile(r"[\u3040-\ud7ff]{1,80}")
+_UNSPACED = re.compile(f"[{EAST_ASIAN}]{{1,80}}")
 _TAG_BODY = re.compile(r"\s{0,80}+([^<]{1,4096}?)\s{0,80}(?:\]\]>)?</")
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _VALUE_CHARS = 8192
