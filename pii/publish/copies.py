@@ -108,7 +108,10 @@ def write_copy(task: CopyTask, shared: None = None) -> Copy:
             (0, Hold(HoldReason.READ_BACK, term))
             for term in sorted(_left(TermFinder(loose=task.declared), in_copy, texts))
         ]
-    text = data.decode(document.encoding) if is_spliced else plain_text(document.segments, texts)
+    # Plain UTF-8 text is stored as it came, with its byte order mark if it has one.
+    is_utf8_text = document.format == registry.TEXT and document.encoding == "utf-8-sig"
+    encoding = "utf-8" if is_utf8_text else document.encoding
+    text = data.decode(encoding) if is_spliced else plain_text(document.segments, texts)
     encoded = text.encode()
     return Copy(encoded, len(text), None if data == encoded else data, holds)
 

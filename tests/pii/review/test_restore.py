@@ -60,7 +60,8 @@ def test_a_copy_keeps_its_encoding_and_the_store_is_utf8(folder, encoding):
     output = folder.run({"a.txt": text.encode(encoding)}, examiner())
     hidden = text.replace("Zoë O'Hara", "[PII_PERSON_1]")
     assert output.copies["a.txt"] == hidden.encode(encoding)
-    assert next(folder.out.glob("sanitize/*/*")).read_bytes() == hidden.encode()
+    stored = next(folder.out.glob("sanitize/*/*")).read_bytes()
+    assert stored == hidden.encode(encoding if encoding == "utf-8-sig" else "utf-8")
     assert restored(folder, output.copies["a.txt"]) == text.encode(encoding)
 
 

@@ -109,7 +109,10 @@ def _word_of_code(text: str, span: ProposedSpan, around: Surroundings) -> Propos
 
 
 def _bare_institution(text: str, span: ProposedSpan, around: Surroundings) -> ProposedSpan | None:
-    is_bare = text[span.start : span.end].lower() in word_list("institutions")
+    value = text[span.start : span.end]
+    *others, noun = value.split() or [""]
+    is_described = not others or (value.islower() and all(map(is_ordinary, others)))
+    is_bare = is_described and noun.lower() in word_list("institutions")
     return None if is_bare and span.type in (PiiType.ORG, PiiType.LOCATION) else span
 
 
@@ -156,7 +159,7 @@ REFINEMENTS = (
         "bare-institution",
         _bare_institution,
         finds=((_ORG, 0.99, "«‹Leeds County Court›» sat"), (_PERSON, 0.99, "Ms «‹Church›» came")),
-        leaves=((_ORG, 0.99, "The ‹Board› met"),),
+        leaves=((_ORG, 0.99, "The ‹Board› met"), (_ORG, 0.99, "The ‹regional court› sat")),
     ),
     Refinement(
         "whole-value",

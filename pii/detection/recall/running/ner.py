@@ -21,7 +21,9 @@ _LONGEST_WINDOW = 256  # pieces; attention makes longer ones slower for each pie
 _OVERLAP = 24
 _BATCH = 320
 _TYPES = list(PiiType)
-_POSSIBLE = 0.03  # from this chance on, a word may be of a type although another is likelier
+# From this chance on, a word may be of a type although another is likelier. To uncover a person or
+# a password by mistake is the worst, so for those a little doubt is enough.
+_POSSIBLE = [0.02 if type in (PiiType.PERSON, PiiType.CREDENTIAL) else 0.15 for type in _TYPES]
 _VISIBLE = re.compile(r"\S")
 
 
@@ -118,5 +120,5 @@ class NerReader:
                 _TYPES[best],
                 round(min(score, 1.0), 3),
                 float(scores[first] @ self._opening) > 0.5,
-                tuple(_TYPES[other] for other in others if chances[other] >= _POSSIBLE),
+                tuple(_TYPES[other] for other in others if chances[other] >= _POSSIBLE[other]),
             )
