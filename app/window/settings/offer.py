@@ -13,8 +13,8 @@ _OWN = (
     "health facts. It is a download of {size}."
 )
 _SECOND = (
-    "Verify catches more with a second, independent model. It is a download of {size}, and makes "
-    "runs with Verify about fifty times slower."
+    "Verify catches a little more with a second, independent model. It is a download of {size}, "
+    "and makes runs with Verify at least twenty times slower."
 )
 
 

@@ -19,7 +19,7 @@ from pii.base.findings import PiiType
 from pii.base.segments import Role, Segment
 from pii.base.tokens import ANY_TOKEN
 from pii.detection.examiner import Segments
-from pii.detection.words import is_ordinary
+from pii.detection.words import is_ordinary, is_proper, is_technical
 
 # Stands in for each character of a value that is about to be hidden, so that offsets hold.
 MASK = "\ufdd0"
@@ -28,6 +28,7 @@ _OVERLAP = 60  # characters read twice where a cut falls inside a sentence
 _REPEAT = 24  # a shorter line can mean something else in another place
 _LABELLED = 80  # a longer value explains itself without its hint
 _LINE = re.compile(r"[^\s][^\n\r\u2028\u2029]*")
+_TWO_WORDS = re.compile(r"([A-Za-z][a-z]{2,}+)[._-]?([A-Za-z][a-z]{2,})")
 _LINE_NUMBER = re.compile(r"\d{1,7}(?::(?!\d)|[\t→|])\s*")
 _SENTENCE_END = re.compile(
     r"(?<=[a-z\d)\]]{2})(?<!Mrs)(?<!Prof)[.!?][\"'”’)]?\s+(?=[A-Z“\"])|[。！？]"
@@ -101,8 +102,17 @@ def is_for_model(segment: Segment) -> bool:
     if segment.role is Role.KEY:
         text = segment.text.strip()
         lone_name = text.isalpha() and text.istitle() and not is_ordinary(text)
-        return " " in text or lone_name or not text.isascii()
+        return " " in text or lone_name or _may_be_full_name(text) or not text.isascii()
     return segment.role is not Role.DATA
+
+
+def _may_be_full_name(key: str) -> bool:
+    """As in `ines_vogt` and `InesVogt`. A program's own keys are made of everyday words."""
+    pair = _TWO_WORDS.fullmatch(key)
+    words = pair.groups() if pair else ()
+    return bool(words) and not any(
+        is_technical(word) or (is_ordinary(word) and not is_proper(word)) for word in words
+    )
 
 
 class _Packer:

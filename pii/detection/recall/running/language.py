@@ -97,7 +97,7 @@ def _advice(language: str, model: Model) -> str:
     comma = "," if language in LANGUAGE_NAMES else ""
     return (
         f"Some text is in {name}{comma} which {model.name} does not "
-        f"read, so names in it can be missed. {remedy}"
+        f"read, so it cannot find the names there. {remedy}"
     )
 
 

@@ -10,7 +10,6 @@ import re2
 from pii.base.findings import Detector, Finding, PiiType
 from pii.detection.examiner import Segments
 from pii.detection.recall.catalog import Model
-from pii.detection.recall.passages import is_for_model
 
 LANGUAGE_NAMES: dict[str, str] = dict(
     re.findall(
@@ -68,7 +67,7 @@ def unread_letters(block: Segments, model: Model) -> Iterator[Finding]:
     if "multilingual" in model.languages:
         return
     for number, segment in enumerate(block):
-        if is_for_model(segment) and _BEYOND_LATIN.search(segment.text):
+        if _BEYOND_LATIN.search(segment.text):
             for run in _uncovered(model.languages).finditer(segment.text):
                 if not _SYMBOL.fullmatch(run[0]):
                     start, end = run.span()

@@ -101,6 +101,13 @@ def test_a_number_under_words_a_short_key_and_a_surname_of_one_character_are_rea
     assert text.split() == ["Ines", "Vogt", "7946", "0958.", "use", f"{key}.", "林"]
 
 
+def test_a_key_that_may_be_a_full_name_is_read():
+    keys = ["maria_okafor", "john.wrenfield", "PeterLindqvist", "start_time", "gitBranch"]
+    assert (
+        re.findall(r"\w[\w.]*\w", read([Segment(key, role=Role.KEY) for key in keys])) == keys[:3]
+    )
+
+
 def test_a_long_path_is_no_blob():
     assert "Vogt" in read(
         [Segment("srv2/share/clients/Vogt/letters/archive/older/drafts/final/2024")]

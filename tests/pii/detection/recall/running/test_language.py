@@ -93,6 +93,10 @@ def test_letters_of_a_script_that_is_not_covered_are_found(text, words):
     assert unread(text, ENGLISH) == words
 
 
+def test_such_letters_are_found_in_data_too():
+    assert list(unread_letters([Segment("users={ნინო:1}", role=Role.DATA)], OWN))
+
+
 @given(st.text("aZé 1.,\nжЯ山あ한ნ", max_size=30))
 def test_exactly_the_uncovered_letters_are_found(text):
     assert "".join(unread(text, OWN)).replace(" ", "") == re.sub("[^ნ]", "", text)
