@@ -51,12 +51,12 @@ def sanitize(
 
 def run_plan(plan: "Plan", noun: str = "file", plural: str = "") -> "Totals":
     """Run with progress on stderr, and say how it ended."""
-    from pii.front.runs import examiner_for, language_warnings, run
+    from pii.front.runs import examiner_for, run, warnings_while_loading
 
     for warning in plan.warnings:
         say(warning)
     examiner = examiner_for(plan.job)
-    for warning in language_warnings(plan) if examiner else ():
+    for warning in warnings_while_loading(plan, examiner) if examiner else ():
         say(warning)
     with watching() as monitor:
         totals = run(plan, monitor, examiner)

@@ -21,7 +21,7 @@ from pii.publish.index import Totals
 from pii.publish.output import is_published, republish
 from pii.publish.output_folder import BusyError
 from pii.publish.to_corpus import write_passed
-from pii.run.languages import language_warnings
+from pii.run.languages import language_warnings, warnings_while_loading
 from pii.run.pipeline import RULES_ONLY, examiner_for, run
 from pii.run.plan import Plan, Request, plan
 from pii.run.plan_corpus import CorpusRequest, default_output, plan_corpus
@@ -52,7 +52,6 @@ __all__ = [
     "examiner_for",
     "is_manifest",
     "is_published",
-    "language_warnings",
     "load_manifest",
     "needs_run",
     "own_policy_path",
@@ -63,6 +62,7 @@ __all__ = [
     "rules",
     "run",
     "survey",
+    "warnings_while_loading",
     "with_own_terms",
     "write_passed",
 ]

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from pii.base.errors import ItemError
 from pii.base.pool import Pool, Work
 from pii.base.progress import Monitor
 from pii.base.segments import Segment
+from pii.detection.examiner import Examiner
 from pii.formats.shared import registry
 from pii.formats.shared.document import Budget
 from pii.run.plan import Plan
@@ -28,6 +30,16 @@ def language_warnings(plan: Plan, monitor: Monitor | None = None) -> list[str]:
         f"{warning} This run will quarantine such items: {count} of the {len(found)} sampled."
         for warning, count in Counter(filter(None, found)).most_common(_LANGUAGES_NAMED)
     ]
+
+
+def warnings_while_loading(plan: Plan, examiner: Examiner) -> list[str]:
+    """Telling languages apart takes a second to get ready, in which the model can load too."""
+    from pii.detection.recall.running.spans import SpanExaminer
+
+    with ThreadPoolExecutor(1) as pool:
+        if isinstance(examiner, SpanExaminer):
+            pool.submit(examiner.load_if_quick)
+        return language_warnings(plan)
 
 
 def _samples(plan: Plan, monitor: Monitor) -> Iterator[list[Segment]]:

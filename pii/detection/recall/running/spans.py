@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from statistics import harmonic_mean
 
@@ -75,6 +76,12 @@ class SpanExaminer:
     @property
     def types(self) -> frozenset[PiiType]:
         return self._model.types | (self._second.types if self._second else frozenset())
+
+    def load_if_quick(self) -> None:
+        """For a caller with a second to wait. A failure shows later, when the run starts it."""
+        if self._model.int8:
+            with suppress(RecallError):
+                self._started()
 
     def start(self) -> None:
         self._started()
